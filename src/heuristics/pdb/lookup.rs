@@ -2,10 +2,10 @@
 
 use std::marker::PhantomData;
 
+use super::group::Group;
 use super::orders::Order;
 use super::partition::View;
-use super::space::{Mask, Space};
-use super::{MAX_GROUPS, PatternSet};
+use super::{MAX_GROUPS, Mask, PatternSet};
 use crate::heuristics::BoardHeuristic;
 use crate::puzzle::{Board, Cells, Position, Slid, Slide, Tile};
 use crate::search::memory::prefetch;
@@ -71,37 +71,6 @@ pub(crate) struct Probe<'t, M> {
     groups: [u8; 2],
 }
 
-#[derive(Clone, Copy)]
-struct Group<'t> {
-    space: &'t Space,
-    table: &'t [u8],
-    goal_class: usize,
-}
-
-impl Group<'_> {
-    /// The value modulo 4. Its low bit is the parity of the class.
-    #[inline]
-    fn phase(&self, class: usize, order: Order) -> u16 {
-        let (entry, even) = (self.space.entry(class, order), self.space.even_classes);
-        u16::from(self.table[entry / 8] >> (entry % 8) & 1) << 1
-            | u16::from((class < even) != (self.goal_class < even))
-    }
-
-    /// The value itself: the number of steps downhill to the goal.
-    fn value(&self, class: usize, order: Order) -> u16 {
-        let downhill = |&(class, order): &(usize, Order)| {
-            let lower = (self.phase(class, order) + 3) % 4;
-            // Without an early exit, the waits for all the neighbours' entries overlap.
-            self.space.edges(class).fold(None, |found, edge| {
-                let next = (edge.class, self.space.orders.after(order, edge.turn));
-                std::hint::select_unpredictable(self.phase(next.0, next.1) == lower, Some(next), found)
-            })
-        };
-        // The cap only matters for an entry that no solvable board has.
-        std::iter::successors(Some((class, order)), downhill).take(1 << 12).count() as u16 - 1
-    }
-}
-
 /// A set of tables aimed at one target.
 pub(crate) struct Pdb<'t, M> {
     /// A target with no mirror image has the same view twice.
@@ -117,7 +86,12 @@ impl<'t, M: Masks> Pdb<'t, M> {
         let views: Vec<View> = set.partition.views(target).collect();
         let groups = std::array::from_fn(|group| {
             let pattern = &set.patterns[group % set.patterns.len()];
-            Group { space: &pattern.space, table: pattern.table.bytes(), goal_class: pattern.goal_class }
+            Group {
+                space: &pattern.space,
+                table: pattern.table.bytes(),
+                homes: &set.partition.groups[group % set.patterns.len()],
+                goal_class: pattern.goal_class,
+            }
         });
         let views = [views[0], views[views.len() - 1]];
         Pdb { views, groups, group_count: set.patterns.len(), masks: PhantomData }
@@ -135,7 +109,7 @@ impl<'t, M: Masks> Pdb<'t, M> {
                 memo.orders[side] |= u64::from(order) << (16 * number);
                 memo.phases[side] |= group.phase(class, order) << (2 * number);
                 if sums.is_none() {
-                    memo.sums[side] += group.value(class, order);
+                    memo.sums[side] += group.value(cells[number], blank);
                 }
             }
         }
@@ -176,12 +150,12 @@ impl<'t, C: Cells, M: Masks> Heuristic<Slide<C>> for Pdb<'t, M> {
             let (left, entered) = (cell(slid.from), cell(slid.to));
 
             probe.masks[side] = masks[side].toggled(number, 1 << left | 1 << entered);
-            let layout = space.layout(probe.masks[side].get(number));
+            let edge = space.edge(probe.masks[side].get(number), left, entered);
             let before = (orders[side] >> (16 * number)) as Order;
-            let after = space.orders.after(before, layout.turn(left, entered));
+            let after = space.orders.after(before, edge.turn);
             probe.orders[side] ^= u64::from(before ^ after) << (16 * number);
 
-            probe.bytes[side] = &table[space.entry(layout.class(left), after) / 8];
+            probe.bytes[side] = &table[space.entry(edge.class, after) / 8];
             prefetch(probe.bytes[side]);
             (probe.bits[side], probe.groups[side]) = (after as u8 % 8, number as u8);
         }

@@ -12,6 +12,7 @@
 
 mod build;
 mod frame;
+mod group;
 mod lookup;
 mod orders;
 mod partition;
@@ -24,6 +25,9 @@ pub(crate) use lookup::{Masks, Memo, Pdb};
 pub(crate) use partition::{Partition, Request};
 pub(crate) use set::PatternSet;
 pub(crate) use weighted::WeightedPdb;
+
+/// A bit for each cell.
+type Mask = u32;
 
 /// The most groups in a partition.
 const MAX_GROUPS: usize = 4;

@@ -5,7 +5,7 @@
 //! five stand among themselves: 120 ways, which fit in 128 bits. A turn sends all the orders of one word to
 //! one other word, and shuffles their bits in one of a few ways, or not at all.
 
-use super::MAX_GROUP;
+use super::{MAX_GROUP, Mask};
 
 /// The tiles whose order is told by the bit.
 const INNER: usize = 5;
@@ -24,11 +24,18 @@ pub(super) type Order = u16;
 pub(super) struct Turn(u8);
 
 impl Turn {
-    /// The turn of a move, from the counts of tiles that lie, after it, before the cell that the tile left and
-    /// before the cell that it entered.
+    /// From the counts of tiles that lie, after the move, before the cell that the tile left and before the cell
+    /// that it entered.
     #[inline(always)]
     pub(super) fn new(before_left: u8, before_entered: u8) -> Turn {
         Turn(before_left * MAX_GROUP as u8 + before_entered)
+    }
+
+    /// The turn of the move that led to these occupied cells.
+    #[inline(always)]
+    pub(super) fn of_move(occupied: Mask, left: usize, entered: usize) -> Turn {
+        let before = |cell: usize| (occupied & ((1 << cell) - 1)).count_ones() as u8;
+        Turn::new(before(left), before(entered))
     }
 
     /// The tile's place before and after.
@@ -43,19 +50,28 @@ impl Turn {
     }
 }
 
-/// What a turn does to the orders of one word.
+/// What a turn does to the orders of one word: the first order of their new word, plus their shuffle.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Step {
-    pub(super) word: u16,
-    pub(super) shuffle: u8,
+pub(super) struct Step(u16);
+
+impl Step {
+    #[inline(always)]
+    pub(super) fn word(self) -> u16 {
+        self.0 / WORD_BITS as u16
+    }
+
+    #[inline(always)]
+    pub(super) fn shuffle(self) -> u8 {
+        self.0 as u8 % SHUFFLES as u8
+    }
 }
 
 /// The orders of some number of tiles.
 pub(super) struct Orders {
     pub(super) tiles: usize,
     pub(super) words: usize,
-    /// `words` steps for each turn.
-    pub(super) steps: Vec<Step>,
+    /// By word first, because most moves keep the word and so find its steps in the cache.
+    pub(super) steps: Vec<[Step; TURNS]>,
     /// For each shuffle, where it sends each bit.
     pub(super) shuffles: Box<[[u8; WORD_BITS]; SHUFFLES]>,
 }
@@ -114,8 +130,8 @@ impl Orders {
             }
         }
 
-        let mut steps = vec![Step::default(); TURNS * words];
-        for word in 0..words {
+        let mut steps = vec![[Step::default(); TURNS]; words];
+        for (word, steps) in steps.iter_mut().enumerate() {
             let before = places_in(word * WORD_BITS, tiles);
             for turn in (0..=tiles as u8).flat_map(|left| (0..tiles as u8).map(move |to| Turn::new(left, to)))
             {
@@ -125,13 +141,12 @@ impl Orders {
                     places[tiles - inner..tiles].iter().filter(|&&other| usize::from(other) < place).count()
                 };
                 let moves_inner = before[tiles - inner..tiles].contains(&(from as u8));
-                steps[turn.index() * words + word] = Step {
-                    word: order_of(&after[..tiles]) / WORD_BITS as u16,
-                    shuffle: match moves_inner {
-                        true => shuffle_of(inner_before(&before, from), inner_before(&after, to)),
-                        false => STILL,
-                    },
+                let shuffle = match moves_inner {
+                    true => shuffle_of(inner_before(&before, from), inner_before(&after, to)),
+                    false => STILL,
                 };
+                let first = order_of(&after[..tiles]) & !(WORD_BITS as Order - 1);
+                steps[turn.index()] = Step(first + u16::from(shuffle));
             }
         }
         Orders { tiles, words, steps, shuffles }
@@ -141,8 +156,8 @@ impl Orders {
     #[inline(always)]
     pub(super) fn after(&self, order: Order, turn: Turn) -> Order {
         let (word, bit) = (usize::from(order) / WORD_BITS, usize::from(order) % WORD_BITS);
-        let step = self.steps[turn.index() * self.words + word];
-        step.word * WORD_BITS as Order + Order::from(self.shuffles[usize::from(step.shuffle) % SHUFFLES][bit])
+        let step = self.steps[word][turn.index()];
+        step.word() * WORD_BITS as Order + Order::from(self.shuffles[usize::from(step.shuffle())][bit])
     }
 }
 

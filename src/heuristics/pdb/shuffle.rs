@@ -4,7 +4,7 @@
 //! of every byte, one for bit 1, and so on. That is AVX2 or SSSE3 on x86-64, found at run time, and NEON on arm64.
 #![allow(unsafe_code)]
 
-use super::orders::{Orders, STILL, Step, Turn, WORD_BITS};
+use super::orders::{Orders, STILL, Step, TURNS, Turn, WORD_BITS};
 
 /// Bit *n* of a word is bit `n % 8` of its byte `n / 8`.
 pub(super) type Word = [u8; WORD_BITS / 8];
@@ -31,10 +31,10 @@ struct Plan {
 }
 
 impl Plan {
-    fn new(steps: &[Step]) -> Plan {
+    fn new(steps: impl Iterator<Item = Step>) -> Plan {
         let mut feeds: Vec<_> = (0..)
             .zip(steps)
-            .map(|(target, step)| (step.shuffle, Feed { target, source: step.word }))
+            .map(|(target, step)| (step.shuffle(), Feed { target, source: step.word() }))
             .collect();
         feeds.sort_by_key(|feed| feed.0);
         let mut plan = Plan::default();
@@ -71,7 +71,7 @@ impl Shuffler {
             };
             Shuffle { bytes: planes(|source| source / 8), masks: planes(|source| 1 << (source % 8)) }
         };
-        let plans = orders.steps.chunks(orders.words).map(Plan::new).collect();
+        let plans = (0..TURNS).map(|turn| Plan::new(orders.steps.iter().map(|steps| steps[turn]))).collect();
         Shuffler { plans, shuffles: orders.shuffles.iter().map(shuffle).collect() }
     }
 

@@ -1,38 +1,29 @@
 //! The classes of a group's entries, and the moves between them. They depend on the shape and the number of
 //! tiles alone, so groups of one size share them.
 
-use super::MAX_CELLS;
 use super::orders::{Order, Orders, Turn, WORD_BITS};
+use super::{MAX_CELLS, Mask};
 use crate::puzzle::Shape;
 
-/// A bit for each cell.
-pub(super) type Mask = u32;
-
-/// Masks are ranked by two look-ups: one for this many low bits, one for the rest.
-const LOW_BITS: usize = 13;
-const LOW: usize = 1 << LOW_BITS;
-const HIGH: usize = 1 << (MAX_CELLS - LOW_BITS);
-
-/// One choice of occupied cells.
-#[derive(Clone, Copy)]
-#[repr(align(32))]
-pub(super) struct Layout {
-    /// The class of its first region. The others follow.
-    first_class: u32,
-    /// For each cell, its region times 16, plus the number of tiles before it.
-    cells: [u8; 28],
-}
+/// The classes of one choice of occupied cells. It is small because a search reads one for every look-up: three
+/// bytes for the class of its first region, which the others follow, and then four bits for the region of each cell.
+#[derive(Clone, Copy, Default)]
+#[repr(align(16))]
+struct Layout([u8; 3 + MAX_CELLS.div_ceil(2)]);
 
 impl Layout {
-    #[inline(always)]
-    pub(super) fn class(&self, blank: usize) -> usize {
-        self.first_class as usize + usize::from(self.cells[blank] >> 4)
+    fn starting_at(first_class: usize) -> Layout {
+        Layout((first_class as u128).to_le_bytes())
     }
 
-    /// The turn of the move that led here.
+    fn set_region(&mut self, cell: usize, region: u8) {
+        self.0[3 + cell / 2] |= region << (cell % 2 * 4);
+    }
+
     #[inline(always)]
-    pub(super) fn turn(&self, left: usize, entered: usize) -> Turn {
-        Turn::new(self.cells[left] & 15, self.cells[entered] & 15)
+    fn class(&self, blank: usize) -> usize {
+        let first = u32::from_le_bytes([self.0[0], self.0[1], self.0[2], self.0[3]]) & 0xFF_FFFF;
+        first as usize + usize::from(self.0[(3 + blank / 2) % 16] >> (blank % 2 * 4) & 15)
     }
 }
 
@@ -51,12 +42,17 @@ pub(super) struct Space {
     /// The occupied cells and the blank's region, for each class.
     classes: Vec<(Mask, Mask)>,
     layouts: Vec<Layout>,
-    low_ranks: Box<[u16; LOW]>,
-    high_ranks: Box<[u32; HIGH]>,
+    /// A mask's rank is the sum of two look-ups: one for this many low bits, one for the rest.
+    low_bits: usize,
+    low_ranks: Vec<u16>,
+    high_ranks: Vec<u32>,
     neighbours: Vec<Mask>,
+    /// For each home and each cell, the neighbours of the cell that are nearer to that home.
+    homeward: Vec<[Mask; MAX_CELLS]>,
 }
 
-fn cells_of(mut mask: Mask) -> impl Iterator<Item = usize> {
+#[inline(always)]
+pub(super) fn cells_of(mut mask: Mask) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let first = (mask != 0).then(|| mask.trailing_zeros() as usize);
         mask &= mask.wrapping_sub(1);
@@ -95,32 +91,36 @@ impl Space {
         };
         let (left_column, black) = (mask_of(|at| at.1 == 0), mask_of(|at| (at.0 + at.1) % 2 == 1));
         let masks: Vec<Mask> = masks(cells, tiles).collect();
+        let low_bits = cells / 2;
+        let nearer = |cell: usize, home: usize| -> Mask {
+            let is_nearer = |&next: &usize| shape.distance(next, home) < shape.distance(cell, home);
+            shape.neighbours(cell % cells).filter(is_nearer).map(|next| 1 << next).sum()
+        };
         let mut space = Space {
             orders: Orders::new(tiles),
             even_classes: 0,
             classes: Vec::with_capacity(3 * masks.len()),
-            layouts: vec![Layout { first_class: 0, cells: [0; 28] }; masks.len()],
-            low_ranks: Box::new([0; LOW]),
-            high_ranks: Box::new([u32::MAX; HIGH]),
+            layouts: vec![Layout::default(); masks.len()],
+            low_bits,
+            low_ranks: vec![0; 1 << low_bits],
+            high_ranks: vec![u32::MAX; 1 << (cells - low_bits)],
+            homeward: (0..cells).map(|home| std::array::from_fn(|cell| nearer(cell, home))).collect(),
             neighbours: (0..cells).map(|cell| shape.neighbours(cell).map(|next| 1 << next).sum()).collect(),
         };
         for (rank, &mask) in masks.iter().enumerate() {
-            let first_of_its_high_bits = &mut space.high_ranks[mask as usize / LOW];
+            let first_of_its_high_bits = &mut space.high_ranks[mask as usize >> low_bits];
             *first_of_its_high_bits = (rank as u32).min(*first_of_its_high_bits);
-            space.low_ranks[mask as usize % LOW] = (rank as u32 - *first_of_its_high_bits) as u16;
+            space.low_ranks[mask as usize % (1 << low_bits)] = (rank as u32 - *first_of_its_high_bits) as u16;
         }
         for parity in 0..2 {
             space.even_classes = space.classes.len();
             let all = masks.iter().zip(&mut space.layouts);
             for (&mask, layout) in all.filter(|(mask, _)| (*mask & black).count_ones() % 2 == parity) {
-                layout.first_class = space.classes.len() as u32;
-                for cell in 1..cells {
-                    layout.cells[cell] = layout.cells[cell - 1] + (mask >> (cell - 1) & 1) as u8;
-                }
+                *layout = Layout::starting_at(space.classes.len());
                 for (number, region) in regions(shape, left_column, mask ^ ((1 << cells) - 1)).enumerate() {
                     space.classes.push((mask, region));
                     if number > 0 {
-                        cells_of(region).for_each(|cell| layout.cells[cell] |= (number as u8) << 4);
+                        cells_of(region).for_each(|cell| layout.set_region(cell, number as u8));
                     }
                 }
             }
@@ -142,17 +142,31 @@ impl Space {
         class * self.orders.words * WORD_BITS + usize::from(order)
     }
 
+    /// The class with these occupied cells, and the blank in this one.
     #[inline(always)]
-    pub(super) fn layout(&self, mask: Mask) -> &Layout {
-        let mask = mask as usize;
-        &self.layouts[self.high_ranks[mask / LOW % HIGH] as usize + usize::from(self.low_ranks[mask % LOW])]
+    pub(super) fn class(&self, mask: Mask, blank: usize) -> usize {
+        let (high, low) = (mask as usize >> self.low_bits, mask as usize & (self.low_ranks.len() - 1));
+        self.layouts[self.high_ranks[high] as usize + usize::from(self.low_ranks[low])].class(blank)
     }
 
     /// The occupied cells, class and order of tiles that lie in these cells.
     #[inline]
     pub(super) fn locate(&self, cells: &[u8], blank: usize) -> (Mask, usize, Order) {
         let mask = cells.iter().map(|&cell| 1 << cell).sum();
-        (mask, self.layout(mask).class(blank), super::orders::order_of(cells))
+        (mask, self.class(mask, blank), super::orders::order_of(cells))
+    }
+
+    /// The cells that a tile can move to in a class: those that are nearer to its home, and the others.
+    #[inline(always)]
+    pub(super) fn ways(&self, class: usize, cell: usize, home: usize) -> [Mask; 2] {
+        let (free, homeward) = (self.neighbours[cell] & self.classes[class].1, self.homeward[home][cell]);
+        [free & homeward, free & !homeward]
+    }
+
+    /// A tile's move, which led to these occupied cells.
+    #[inline(always)]
+    pub(super) fn edge(&self, mask: Mask, left: usize, entered: usize) -> Edge {
+        Edge { class: self.class(mask, left), turn: Turn::of_move(mask, left, entered) }
     }
 
     /// Every move of a tile into the blank's region.
@@ -160,10 +174,8 @@ impl Space {
     pub(super) fn edges(&self, class: usize) -> impl Iterator<Item = Edge> {
         let (mask, region) = self.classes[class];
         cells_of(mask).flat_map(move |left| {
-            cells_of(self.neighbours[left] & region).map(move |entered| {
-                let layout = self.layout(mask ^ (1 << left | 1 << entered));
-                Edge { class: layout.class(left), turn: layout.turn(left, entered) }
-            })
+            cells_of(self.neighbours[left] & region)
+                .map(move |entered| self.edge(mask ^ (1 << left | 1 << entered), left, entered))
         })
     }
 }

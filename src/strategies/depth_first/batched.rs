@@ -143,7 +143,28 @@ impl<'p, D: Domain, H: Heuristic<D>> Stack<'p, D, H> {
     /// Replaces the top of the stack by its children within the bound. If one of the top nodes is the goal, it
     /// offers the path instead, and says so.
     #[inline(never)]
+    #[allow(unsafe_code)]
     pub(super) fn expand_batch(&mut self, bound: u64, run: &mut Run) -> Result<bool, Stop> {
+        #[cfg(target_arch = "x86_64")]
+        if is_x86_feature_detected!("bmi2")
+            && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("popcnt")
+        {
+            // SAFETY: the processor has just said that it has these instructions.
+            return unsafe { self.expand_with_bit_instructions(bound, run) };
+        }
+        self.expand_portably(bound, run)
+    }
+
+    /// The same code, compiled for processors that count and shift bits in one step.
+    #[cfg(target_arch = "x86_64")]
+    #[target_feature(enable = "bmi1,bmi2,popcnt")]
+    fn expand_with_bit_instructions(&mut self, bound: u64, run: &mut Run) -> Result<bool, Stop> {
+        self.expand_portably(bound, run)
+    }
+
+    #[inline(always)]
+    fn expand_portably(&mut self, bound: u64, run: &mut Run) -> Result<bool, Stop> {
         let (Problem { domain, heuristic, goal, .. }, scale) = (self.problem, self.scale);
         let top = &self.nodes[self.height.saturating_sub(BATCH)..self.height];
         if let Some(node) = top.iter().find(|node| node.state == *goal) {
@@ -169,12 +190,12 @@ impl<'p, D: Domain, H: Heuristic<D>> Stack<'p, D, H> {
         run.generate(children);
 
         self.probes.clear();
-        self.probes.extend(branches[..children].iter().map(|branch| {
+        for branch in &branches[..children] {
             let parent = &batch[usize::from(branch.parent)];
             let (state, change) = domain.successor(&parent.state, branch.action);
             let probe = heuristic.probe(&parent.memo, &state, change);
-            (state, parent.g + domain.cost(change), probe)
-        }));
+            self.probes.push((state, parent.g + domain.cost(change), probe));
+        }
 
         let (stack, cut) = (&mut self.nodes[..], &mut self.cut[..]);
         let (mut cut_count, mut least_cut) = (0, self.least_cut);
