@@ -6,6 +6,7 @@
 //! Moore 1959; Pohl 1971.
 
 use super::bidirectional::{EXPANDED, offer_meeting};
+use crate::search::memory::prefetch;
 use crate::search::*;
 
 pub(crate) struct Bfs;
@@ -53,39 +54,50 @@ fn by_ranks<D: Domain, H: Heuristic<D>>(
     run: &mut Run,
 ) -> Result<End, Stop> {
     const UNSEEN: u8 = 0;
+    /// Children are ranked for this many parents before any is looked up, so that no look-up waits for a rank.
+    const BATCH: usize = 64;
     let Problem { domain, start, goal, .. } = *problem;
     run.reserve(count)?;
     run.generate(1);
     // For each rank, the first move of the way back, plus 1.
     let mut ways_back = vec![UNSEEN; count];
     ways_back[domain.rank(start)] = u8::MAX;
-    let (mut layer, mut next, mut size) = (vec![(start.clone(), None)], Vec::new(), 1);
-    let (goal_rank, mut depth) = (domain.rank(goal), 0);
-    while size > 0 && ways_back[goal_rank] == UNSEEN {
+    let root = (domain.key(start), None);
+    let (mut layer, mut next, mut size, mut children) = (vec![root.clone()], Vec::new(), 1, Vec::new());
+    let (goal_rank, mut depth, mut is_solved) = (domain.rank(goal), 0, start == goal);
+    while size > 0 && !is_solved {
         depth += 1;
         run.prove(depth);
-        let parents = &layer[..std::mem::take(&mut size)];
-        for (state, back) in parents {
-            run.expand()?;
-            while next.len() <= size + domain.move_count() {
-                run.push(&mut next, (start.clone(), None))?;
+        for parents in layer[..std::mem::take(&mut size)].chunks(BATCH) {
+            for (key, back) in parents {
+                if is_solved {
+                    break;
+                }
+                run.expand()?;
+                let state = domain.state(key);
+                for action in domain.moves(&state).filter(|&action| Some(action) != *back) {
+                    run.generate(1);
+                    let child = domain.successor(&state, action).0;
+                    let rank = domain.rank(&child);
+                    is_solved |= rank == goal_rank;
+                    prefetch(ways_back.as_ptr().wrapping_add(rank));
+                    children.push((domain.key(&child), domain.reverse(action), rank));
+                }
             }
-            for action in domain.moves(state).filter(|&action| Some(action) != *back) {
-                run.generate(1);
-                let (child, back) = (domain.successor(state, action).0, domain.reverse(action));
+            while next.len() < size + children.len() {
+                run.push(&mut next, root.clone())?;
+            }
+            for (key, back, rank) in children.drain(..) {
                 // Whether a child is new is a toss-up, so there is no branch on it.
-                let known = &mut ways_back[domain.rank(&child)];
-                next[size] = (child, Some(back));
-                size += usize::from(*known == UNSEEN);
-                *known = std::hint::select_unpredictable(*known == UNSEEN, back.0 + 1, *known);
-            }
-            if ways_back[goal_rank] != UNSEEN {
-                break;
+                let known = ways_back[rank];
+                ways_back[rank] = std::hint::select_unpredictable(known == UNSEEN, back.0 + 1, known);
+                next[size] = (key, Some(back));
+                size += usize::from(known == UNSEEN);
             }
         }
         std::mem::swap(&mut layer, &mut next);
     }
-    if ways_back[goal_rank] != UNSEEN {
+    if is_solved {
         let (mut state, mut way_back) = (goal.clone(), Vec::new());
         while state != *start {
             way_back.push(Move(ways_back[domain.rank(&state)] - 1));
