@@ -17,9 +17,6 @@ use crate::{machine, parallel};
 /// The time that `auto` takes for a board, unless there is a limit on time or nodes.
 const AUTO_TIME: Duration = Duration::from_secs(5);
 
-/// Below this limit, what the allocator keeps for reuse could be more than a tenth of it.
-const SMALL_MEMORY: usize = 1 << 30;
-
 #[derive(clap::Args)]
 pub(super) struct SearchArgs {
     /// Such as manhattan, pdb or "max(pdb, walking-distance)" [default: chosen from the work in hand]
@@ -91,9 +88,7 @@ impl<'a> Search<'a> {
             memory: Some(options.memory_limit.unwrap_or_else(machine::safe_memory_limit)),
             nodes: options.node_limit,
         };
-        if limits.memory.is_some_and(|bytes| bytes < SMALL_MEMORY) {
-            memory::stop_hoarding();
-        }
+        limits.memory.inspect(|&bytes| memory::hoard_within(bytes as u64));
         Ok(Search { strategy, input, groups, limits, threads: threads_of(options.threads) })
     }
 

@@ -36,9 +36,16 @@ pub(crate) fn prefer_huge_pages<T>(items: &mut Vec<T>) {
     let _ = items;
 }
 
-/// From now on, large blocks go back to the system as soon as they are freed. By default the allocator keeps some
-/// tens of megabytes for reuse, which is quicker, but is more than a small memory limit can spare.
-pub(crate) fn stop_hoarding() {
+/// Suits the allocator to a memory limit. By default it keeps some tens of megabytes of freed blocks for reuse, which
+/// is quicker, but is more than the tenth that a small limit can spare.
+pub(crate) fn hoard_within(limit: u64) {
+    if limit < 1 << 30 {
+        stop_hoarding();
+    }
+}
+
+/// From now on, large blocks go back to the system as soon as they are freed.
+fn stop_hoarding() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     // SAFETY: the setting affects only where later blocks come from.
     unsafe {

@@ -173,6 +173,10 @@ fn the_process_stays_within_the_memory_limit() {
         let peak = peak_kb(&folder, &arguments);
         assert!((LIMIT_KB / 2..LIMIT_KB * 11 / 10 + 20_000).contains(&peak), "{strategy} took {peak} kB");
     }
+    let sweep = "boards.file = 'boards.txt'\nsweep = [{ strategy = ['astar', 'bae', 'bfhs', 'rectangle'] }]";
+    folder.write("sweep.toml", sweep);
+    let peak = peak_kb(&folder, &["run", "sweep.toml", "--memory-limit", "40M", "--no-report"]);
+    assert!((LIMIT_KB / 2..LIMIT_KB * 11 / 10 + 20_000).contains(&peak), "the sweep took {peak} kB");
 }
 
 #[cfg(target_os = "linux")]

@@ -20,6 +20,7 @@ use crate::experiment::{
 use crate::formats::{parse_bytes, parse_duration};
 use crate::report::text::{self, counted, grouped, printable};
 use crate::report::{Purpose, Ranking, Report, Study, tables};
+use crate::search::memory;
 
 /// Run an experiment, then write its report
 ///
@@ -218,6 +219,7 @@ impl Experiment<'_> {
 
     fn run_here(&self) -> anyhow::Result<Exit> {
         self.check_memory()?;
+        self.search_bytes().inspect(|&bytes| memory::hoard_within(bytes));
         let folder = Folder::claim(&self.out, self.shard)?;
         let mut index = folder.adopt(&self.plan.manifest, self.plan.known_boards())?;
         let (tasks, interrupt) = (self.tasks(&mut index), self.context.interrupt());
