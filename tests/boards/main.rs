@@ -8,6 +8,8 @@ mod reading;
 mod reference;
 mod score;
 mod solving;
+#[cfg(unix)]
+mod terminal;
 mod traces;
 
 use std::fs;
