@@ -2,6 +2,7 @@
 
 mod configs;
 mod reports;
+mod stored;
 mod sweeps;
 
 use std::collections::BTreeMap;
