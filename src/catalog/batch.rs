@@ -17,6 +17,9 @@ use crate::tables::TableCache;
 /// With the best tables, a board that takes longer than this waits until it can have every thread.
 const LONG: Duration = Duration::from_secs(1);
 
+/// What building tables may take under any memory limit.
+const SPARE_BYTES: usize = 8 << 20;
+
 /// What a batch may use, and where its results go. Boards are known by their place in the batch.
 pub(crate) struct Batch<'a> {
     pub(crate) ladder: &'a Ladder,
@@ -105,9 +108,11 @@ impl Batch<'_> {
         Some(left.fold(Duration::ZERO, Duration::saturating_add))
     }
 
-    /// The seconds that a rung would take to prepare, if there is such a rung and there is time for it.
+    /// The seconds that a rung would take to prepare, if there is such a rung and there is time and memory for it.
     fn price(&self, rung: usize, jobs: &[Job]) -> Option<f64> {
-        let seconds = self.ladder.rungs.get(rung)?.seconds_to_prepare(self.cache);
+        let room = self.limits.memory.unwrap_or(usize::MAX).max(SPARE_BYTES);
+        let rung = self.ladder.rungs.get(rung).filter(|rung| rung.bytes_to_build(self.cache) <= room)?;
+        let seconds = rung.seconds_to_prepare(self.cache);
         self.time_left(jobs).is_none_or(|left| 2.5 * seconds < left.as_secs_f64()).then_some(seconds)
     }
 

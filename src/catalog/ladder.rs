@@ -130,18 +130,24 @@ impl Rung {
         recipe.partitions.iter().map(|(_, partition)| partition.bytes(puzzle.cost())).sum()
     }
 
+    /// The size of the tables that the cache lacks. Building them takes about as much again for a while.
+    pub(super) fn bytes_to_build(&self, cache: &TableCache) -> usize {
+        self.tables().filter(|(name, _)| !cache.has(name)).map(|(_, bytes)| bytes).sum()
+    }
+
+    fn tables(&self) -> impl Iterator<Item = (String, usize)> {
+        let Method { recipe, puzzle, .. } = &self.method;
+        recipe.partitions.iter().flat_map(|(_, partition)| partition.tables(puzzle.goal(), puzzle.cost()))
+    }
+
     /// A guess, from the sizes of the tables and from what the cache holds.
     pub(super) fn seconds_to_prepare(&self, cache: &TableCache) -> f64 {
-        let Method { recipe, puzzle, automaton_depth, .. } = &self.method;
+        let Method { puzzle, automaton_depth, .. } = &self.method;
         let building = match puzzle.cost() {
             CostModel::Unit => BYTES_BUILT_A_SECOND * cache.threads().min(8) as f64,
             _ => HEAVY_BYTES_BUILT_A_SECOND,
         };
-        let tables = recipe
-            .partitions
-            .iter()
-            .flat_map(|(_, partition)| partition.tables(puzzle.goal(), puzzle.cost()));
-        let tables = tables.map(|(name, bytes)| {
+        let tables = self.tables().map(|(name, bytes)| {
             bytes as f64 / if cache.has(&name) { BYTES_LOADED_A_SECOND } else { building }
         });
         let unlearned = automaton_depth.filter(|&depth| !cache.has(&automaton_name(puzzle.shape(), depth)));

@@ -25,7 +25,7 @@ struct Sequence {
     next: [u32; 4],
     /// The sequence without its first move.
     tail: u32,
-    cell: usize,
+    cell: u8,
     /// Whether some banned sequence begins with it, so that it is worth remembering.
     matters: bool,
 }
@@ -76,40 +76,46 @@ impl Automaton {
     }
 }
 
-/// Breadth-first search from every cell at once. A sequence is tried only if its tail survived, and is banned
-/// if its board has been seen.
+/// Breadth-first search from every cell. A sequence is tried only if its tail survived, and is banned if its board
+/// has been seen. Those of the full depth are most of all, and nothing begins with them, so their tails stand for them.
 fn enumerate(shape: Shape, depth: usize) -> Vec<Sequence> {
-    let empty = |cell| Sequence { next: [BANNED; 4], tail: BANNED, cell, matters: true };
+    let empty = |cell| Sequence { next: [BANNED; 4], tail: BANNED, cell: cell as u8, matters: true };
     let mut sequences: Vec<Sequence> = (0..shape.cells()).map(empty).collect();
-    let start = |blank: usize| {
-        let mut tiles: Vec<Tile> = (1..shape.cells() as Tile).collect();
-        tiles.insert(blank, BLANK);
-        u128::pack(&tiles)
-    };
     let neighbours: Vec<_> =
         (0..shape.cells()).map(|at| Direction::ALL.map(|way| shape.neighbour(at, way))).collect();
-    let mut seen: Vec<HashSet<u128, FixedState>> =
-        (0..shape.cells()).map(|cell| [start(cell)].into_iter().collect()).collect();
-    let mut layer: Vec<(usize, usize, u128)> =
-        (0..shape.cells()).map(|cell| (cell, cell, start(cell))).collect();
-    for _ in 0..depth {
-        for (id, origin, board) in std::mem::take(&mut layer) {
-            let Sequence { cell: blank, tail, .. } = sequences[id];
-            for (way, cell) in
-                neighbours[blank].iter().enumerate().filter_map(|(way, cell)| Some((way, (*cell)?)))
-            {
-                let tail = sequences.get(tail as usize).map_or(cell as u32, |tail| tail.next[way]);
-                if tail == BANNED {
-                    continue;
+    let mut seen: HashSet<u128, FixedState> = HashSet::default();
+    for length in 1..=depth {
+        // Walking the known sequences again takes less memory than keeping the boards of all the origins.
+        for origin in 0..shape.cells() {
+            let mut tiles: Vec<Tile> = (1..shape.cells() as Tile).collect();
+            tiles.insert(origin, BLANK);
+            let mut layer = vec![(origin, u128::pack(&tiles))];
+            seen.clear();
+            for moves in 1..=length {
+                // A move leads one further from the origin or one nearer, so only these can be met again.
+                if moves + 1 == length {
+                    seen.extend(layer.iter().map(|&(_, board)| board));
                 }
-                let mut board = board;
-                board.slide(board.get(cell), cell, blank);
-                if seen[origin].insert(board) {
-                    sequences[id].next[way] = sequences.len() as u32;
-                    layer.push((sequences.len(), origin, board));
-                    sequences.push(Sequence { next: [BANNED; 4], tail, cell, matters: false });
-                } else {
-                    sequences[id].matters = true;
+                for (id, board) in std::mem::take(&mut layer) {
+                    let (blank, tail) = (usize::from(sequences[id].cell), sequences[id].tail);
+                    for (way, cell) in (0..4).filter_map(|way| Some((way, neighbours[blank][way]?))) {
+                        let mut board = board;
+                        board.slide(board.get(cell), cell, blank);
+                        if moves < length {
+                            let next = sequences[id].next[way];
+                            layer.extend((next != BANNED).then_some((next as usize, board)));
+                            continue;
+                        }
+                        match sequences.get(tail as usize).map_or(cell as u32, |tail| tail.next[way]) {
+                            BANNED => {}
+                            _ if !seen.insert(board) => sequences[id].matters = true,
+                            tail if length == depth => sequences[id].next[way] = tail,
+                            tail => {
+                                sequences[id].next[way] = sequences.len() as u32;
+                                sequences.push(Sequence { tail, matters: false, ..empty(cell) });
+                            }
+                        }
+                    }
                 }
             }
         }
