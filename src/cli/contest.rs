@@ -62,8 +62,8 @@ pub(super) fn run(arguments: &Arguments, context: &Context) -> anyhow::Result<Ex
     let search = Search::new(&arguments.strategy, &arguments.search, &input, context)?;
     let beside_input = || source.as_deref().map_or(ANSWERS.into(), |source| source.with_file_name(ANSWERS));
     let target = arguments.output.clone().unwrap_or_else(beside_input);
-    let inputs: Vec<&Path> =
-        source.as_deref().into_iter().chain(arguments.puzzle.goal.iter().map(Path::new)).collect();
+    let named = [&arguments.input, &arguments.puzzle.goal].into_iter().flatten().map(Path::new);
+    let inputs: Vec<&Path> = named.chain(source.as_deref()).collect();
     let mut file = OutputFile::create(&target, &inputs)?;
 
     let mut totals = Totals::default();

@@ -1,7 +1,7 @@
 //! `slidelab solve`
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
@@ -47,8 +47,12 @@ pub(super) fn run(arguments: &Arguments, context: &Context) -> anyhow::Result<Ex
     let input = arguments.puzzle.read(&arguments.input)?;
     let mut search = Search::new(&arguments.strategy, &arguments.search, &input, context)?;
     let is_single = input.tasks.len() == 1;
-    let traces =
-        arguments.trace.as_ref().map(|folder| Traces::new(folder, &input, &search.strategy)).transpose()?;
+    let sources = std::iter::once(&arguments.input).chain(&arguments.puzzle.goal).map(Path::new).collect();
+    let traces = arguments
+        .trace
+        .as_ref()
+        .map(|folder| Traces::new(folder, &input, sources, &search.strategy))
+        .transpose()?;
     if traces.is_some() && !is_single {
         // Otherwise the boards that wait for their turn would all hold files open.
         search.threads = 1;

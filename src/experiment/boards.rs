@@ -1,12 +1,12 @@
 //! Turns a `[boards]` section into boards. This is the one place where an experiment's puzzles are made.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use xxhash_rust::xxh3::Xxh3;
 
 use super::BoardSet;
 use super::config::{BoardsSpec, Mistake, Origin, or_none};
-use crate::formats::{BoardEntry, ReadOptions, parse_goal, read_boards, read_text};
+use crate::formats::{ReadOptions, parse_goal, read_boards, read_text};
 use crate::puzzle::{Board, CostModel, Generator, Goal, Puzzle, PuzzleKind, Scramble, Shape};
 
 const DEFAULT_COUNT: usize = 100;
@@ -19,6 +19,7 @@ pub(super) struct Batch {
     pub name: String,
     /// The name of its section, which may have given other batches too.
     pub section: String,
+    pub file: Option<PathBuf>,
     kind: PuzzleKind,
     goal: Option<Goal>,
     pub boards: Vec<Board>,
@@ -33,7 +34,9 @@ impl Batch {
         let read_file = |path: &Path, size| {
             let text = read_text(path).map_err(|error| spec.mistake(error))?;
             let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-            Batch::read(spec, size, &stem, &path.to_string_lossy(), &text)
+            let mut batches = Batch::read(spec, size, &stem, &path.to_string_lossy(), &text)?;
+            batches.iter_mut().for_each(|batch| batch.file = Some(path.to_owned()));
+            Ok::<_, Mistake>(batches)
         };
         let size = spec.sizes.first().copied();
         let mut batches = match &spec.origin {
@@ -56,6 +59,7 @@ impl Batch {
         Batch {
             name: format!("{section} {detail}").trim_end().to_owned(),
             section: section.to_owned(),
+            file: None,
             kind: spec.kind,
             goal,
             boards: Vec::new(),
@@ -113,6 +117,9 @@ impl Batch {
             let puzzle = entry.puzzle(spec.kind, goal(spec, shape)?.as_ref(), CostModel::Unit);
             let puzzle =
                 puzzle.map_err(|error| spec.mistake(format!("{file}, line {}: {error}", entry.line)))?;
+            // An optimum is for the goal that stands beside it.
+            let optimum =
+                entry.optimum.filter(|_| entry.goal.as_ref().is_none_or(|own| own == puzzle.goal()));
             let place = batches.iter().position(|(known, _)| *known == puzzle).unwrap_or_else(|| {
                 let detail = match batches.iter().filter(|(known, _)| known.shape() == shape).count() {
                     0 => shape.to_string(),
@@ -122,8 +129,7 @@ impl Batch {
                 batches.push((puzzle, batch));
                 batches.len() - 1
             });
-            let BoardEntry { board, optimum, .. } = entry;
-            batches[place].1.boards.push(board);
+            batches[place].1.boards.push(entry.board);
             batches[place].1.optima.push(optimum);
         }
         if let [(_, only)] = &mut batches[..] {

@@ -24,8 +24,8 @@ pub(crate) use selector::{check_selector, selects};
 pub(crate) use shard::Shard;
 pub(crate) use source::{SHIPPED, STARTER, Source};
 pub(crate) use store::{
-    BoardSet, Budget, Configuration, Folder, Index, Manifest, Record, Results, Row, StoreError, Task,
-    spreadsheet_safe, write_file,
+    ANSWERS, BoardSet, Budget, Configuration, Folder, Index, Manifest, Record, Results, Row, StoreError,
+    Task, is_output, spreadsheet_safe, write_file,
 };
 
 /// The most runs that one experiment may have. Its report then needs about 4 GB.

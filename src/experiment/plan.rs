@@ -1,7 +1,7 @@
 //! Every run that a config asks for, checked before any is made.
 
 use std::collections::{BTreeMap, HashMap};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -40,6 +40,15 @@ pub(crate) struct Plan {
 
 impl Plan {
     pub fn new(source: &Source, overrides: &Overrides, catalog: &Catalog) -> Result<Plan, ReadError> {
+        // Curly quotes may be meant in a title or a file's name, so they are undone only if they do harm.
+        Plan::as_written(source, overrides, catalog).or_else(|error| match source.retyped() {
+            Some(retyped) => Plan::as_written(&retyped, overrides, catalog)
+                .map_err(|later| if Config::parse(&source.text).is_ok() { error } else { later }),
+            None => Err(error),
+        })
+    }
+
+    fn as_written(source: &Source, overrides: &Overrides, catalog: &Catalog) -> Result<Plan, ReadError> {
         let located = |mistake| source.error(mistake);
         let Config { seed, boards, sweeps, presentation, references, cluster } =
             Config::parse(&source.text).map_err(located)?;
@@ -192,6 +201,11 @@ impl Plan {
     pub(super) fn board(&self, task: Task) -> &Board {
         let (batch, _) = self.sets[self.manifest.configurations[task.configuration as usize].set];
         &self.batches[batch].boards[task.board as usize - 1]
+    }
+
+    /// The files that the boards came from.
+    pub fn board_files(&self) -> impl Iterator<Item = &Path> {
+        self.batches.iter().filter_map(|batch| batch.file.as_deref())
     }
 
     /// The rows of `boards.csv`.

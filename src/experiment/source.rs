@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::config::{Mistake, suggestion};
-use crate::formats::{ReadError, read_text};
+use crate::formats::{ReadError, in_plain_type, read_verbatim};
 
 /// The experiments that can be run by name.
 pub(crate) const SHIPPED: [(&str, &str); 7] = [
@@ -20,6 +20,7 @@ pub(crate) const SHIPPED: [(&str, &str); 7] = [
 pub(crate) const STARTER: &str = include_str!("starter.toml");
 
 /// The text of a config, and where it came from.
+#[derive(Clone)]
 pub(crate) struct Source {
     /// What the experiment is called.
     pub name: String,
@@ -38,7 +39,7 @@ impl Source {
         let shipped = SHIPPED.into_iter().find(|(own, _)| *own == file).filter(|_| !path.is_file());
         let text = match shipped {
             Some((_, text)) => text.to_owned(),
-            None if path.exists() => read_text(path)?,
+            None if path.exists() => read_verbatim(path)?,
             None => {
                 let hint = suggestion(&name, SHIPPED.map(|(name, _)| name));
                 return Err(ReadError::new(format!("no such file, and no such shipped experiment; {hint}"))
@@ -48,6 +49,12 @@ impl Source {
         // Old Macs end a line with a bare carriage return, which TOML forbids.
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
         Ok(Source { name, file, folder: path.parent().unwrap_or(path).to_owned(), text })
+    }
+
+    /// The same without a word processor's quotes, dashes and spaces, if it has any.
+    pub(super) fn retyped(&self) -> Option<Source> {
+        let text = in_plain_type(self.text.clone());
+        (text != self.text).then(|| Source { text, ..self.clone() })
     }
 
     pub(super) fn error(&self, Mistake { offset, cause }: Mistake) -> ReadError {

@@ -30,6 +30,7 @@ pub(crate) struct Answer<'t> {
     pub(crate) line: usize,
     /// The board's number. A row without one follows the row before it.
     pub(crate) number: usize,
+    pub(crate) is_numbered: bool,
     pub(crate) board: &'t str,
     /// The fields after the board.
     moves: Vec<&'t str>,
@@ -57,9 +58,9 @@ pub(crate) fn read_answers(text: &str) -> Result<Answers<'_>, ReadError> {
                 if let Some(number) = row_number(first)
                     && is_board(board) =>
             {
-                (number, board, moves)
+                (Some(number), board, moves)
             }
-            [board, ref moves @ ..] if board.len() > 5 && is_board(board) => (next, board, moves),
+            [board, ref moves @ ..] if board.len() > 5 && is_board(board) => (None, board, moves),
             _ => {
                 answers.other_lines.push(line);
                 continue;
@@ -67,7 +68,14 @@ pub(crate) fn read_answers(text: &str) -> Result<Answers<'_>, ReadError> {
         };
         // The blank is never moved, so this is a length after an empty cell, or stands for no moves.
         let moves = if matches!(moves, ["0" | "-", ..]) { &[] } else { moves };
-        answers.rows.push(Answer { line, number, board: without_prefix(board), moves: moves.to_vec() });
+        let (number, is_numbered) = (number.unwrap_or(next), number.is_some());
+        answers.rows.push(Answer {
+            line,
+            number,
+            is_numbered,
+            board: without_prefix(board),
+            moves: moves.to_vec(),
+        });
     }
     if answers.rows.is_empty() {
         let problem = ReadError::new("there is no answer here; write rows like `0001 123456789A0BDEFC BC`");
@@ -97,8 +105,8 @@ fn is_board(field: &str) -> bool {
 impl Answer<'_> {
     /// Plays the row's moves from `board`, to wherever they lead. The error names the first illegal move.
     ///
-    /// The moves are the first field after the board, and the rest are remarks such as a length, unless all
-    /// the fields together solve the board or each is one tile.
+    /// The moves are the first field after the board, and the rest are remarks such as a length, unless all the
+    /// fields together solve the board or the first several are one tile each.
     pub(crate) fn play<'p>(&self, puzzle: &'p Puzzle, board: &Board) -> Result<Replay<'p>, String> {
         let play = |fields: &[&str]| {
             let mut replay = Replay::new(puzzle, board);
@@ -113,9 +121,16 @@ impl Answer<'_> {
         };
         let solves =
             |played: &Result<Replay, String>| played.as_ref().is_ok_and(|it| it.check_solved().is_ok());
-        let (first, all) = (play(&self.moves[..self.moves.len().min(1)]), play(&self.moves));
-        let is_spaced = self.moves.len() > 2 && self.moves.iter().all(|field| field.len() == 1);
-        if is_spaced || solves(&all) { all } else { first }
+        let spaced = self.moves.iter().take_while(|field| field.len() == 1).count();
+        // `B C 2` ends in its length, and a solved board may have a remark in place of moves.
+        let before_length = spaced.checked_sub(1).filter(|&last| self.moves[last] == last.to_string());
+        let is_remark = |field: &&str| !without_prefix(field).chars().all(|c| c.is_ascii_hexdigit());
+        let before_remark = self.moves.first().is_some_and(is_remark).then_some(0);
+        let readings =
+            [Some(self.moves.len()), Some(spaced).filter(|&count| count > 0), before_length, before_remark];
+        let solution = readings.into_iter().flatten().map(|count| play(&self.moves[..count])).find(solves);
+        solution
+            .unwrap_or_else(|| play(&self.moves[..if spaced > 2 { spaced } else { self.moves.len().min(1) }]))
     }
 
     /// Whether two rows give the same answer.

@@ -18,6 +18,6 @@ pub(crate) use error::quoted;
 pub(crate) use output::OutputFile;
 pub(crate) use recording::{Recording, RecordingOptions, parse_steps, read_recording};
 pub use text::read_text;
-pub(crate) use text::read_text_from;
+pub(crate) use text::{in_plain_type, read_text_from, read_verbatim};
 pub(crate) use trace::{NODES_INFO_HEADER, write_path, write_state};
 pub(crate) use units::{parse_bytes, parse_duration};

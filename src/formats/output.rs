@@ -19,7 +19,8 @@ pub(crate) struct OutputFile {
 }
 
 impl OutputFile {
-    /// Checks that `target` can be written and is none of `inputs`.
+    /// Checks that `target` can be written and is none of `inputs`. Among those, `-` is standard input,
+    /// which the shell may have bound to a file.
     pub(crate) fn create(target: &Path, inputs: &[&Path]) -> io::Result<OutputFile> {
         Self::probe(target, inputs).map_err(|cause| naming(target, cause))
     }
@@ -30,7 +31,10 @@ impl OutputFile {
         }
         // Resolving links keeps them, and replaces the file they lead to.
         let resolved = fs::canonicalize(target).unwrap_or_else(|_| target.to_owned());
-        let is_target = |input: &&Path| fs::canonicalize(input).is_ok_and(|input| input == resolved);
+        let is_target = |&input: &&Path| {
+            let input = if input == "-" { Path::new("/dev/stdin") } else { input };
+            fs::canonicalize(input).is_ok_and(|input| input == resolved)
+        };
         if target.is_file() && inputs.iter().any(is_target) {
             return Err(io::Error::other("it is also the input; choose another output"));
         }

@@ -11,18 +11,27 @@ const MAX_FILE_BYTES: u64 = 256 << 20;
 
 /// Reads a file in UTF-8, UTF-16 or Latin-1, with or without a byte-order mark. A binary file is refused.
 pub fn read_text(path: &Path) -> Result<String, ReadError> {
+    read_verbatim(path).map(in_plain_type)
+}
+
+/// Like [`read_text`], but quotes, dashes and spaces stay as they are.
+pub(crate) fn read_verbatim(path: &Path) -> Result<String, ReadError> {
     let name = path.display().to_string();
     if path.is_dir() {
         return Err(ReadError::new("this is a folder; name a file in it").in_file(name));
     }
     match File::open(path) {
-        Ok(file) => read_text_from(file, &name),
+        Ok(file) => verbatim_from(file, &name),
         Err(cause) => Err(ReadError::new(format!("cannot be read: {cause}")).in_file(name)),
     }
 }
 
 /// Like [`read_text`], for a stream that messages call `name`.
 pub(crate) fn read_text_from(stream: impl Read, name: &str) -> Result<String, ReadError> {
+    verbatim_from(stream, name).map(in_plain_type)
+}
+
+fn verbatim_from(stream: impl Read, name: &str) -> Result<String, ReadError> {
     let mut bytes = Vec::with_capacity(1 << 15);
     let text = match stream.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes) {
         Err(cause) => Err(format!("cannot be read: {cause}")),
@@ -42,9 +51,7 @@ fn decode(bytes: Vec<u8>) -> Option<String> {
         _ => String::from_utf8(bytes)
             .unwrap_or_else(|error| error.as_bytes().iter().map(|&byte| char::from(byte)).collect()),
     };
-    if !text.is_ascii() {
-        text = text.chars().filter_map(plain).collect();
-    }
+    text.drain(..text.len() - text.trim_start_matches('\u{FEFF}').len());
     // DOS tools end a file with Ctrl-Z.
     text.truncate(text.trim_end_matches('\x1A').len());
     text.bytes().all(|byte| byte >= b' ' || byte.is_ascii_whitespace()).then_some(text)
@@ -56,6 +63,10 @@ fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Option<String> {
 }
 
 /// Drops marks that cannot be seen, and undoes a word processor's spaces, dashes and quotes, and full-width type.
+pub(crate) fn in_plain_type(text: String) -> String {
+    if text.is_ascii() { text } else { text.chars().filter_map(plain).collect() }
+}
+
 fn plain(c: char) -> Option<char> {
     match c {
         '\u{FEFF}' | '\u{200B}' => None,
@@ -69,7 +80,7 @@ fn plain(c: char) -> Option<char> {
 }
 
 /// The lines of a text with their numbers, from 1. They may end in LF, CRLF or CR.
-pub(crate) fn numbered_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+pub(crate) fn numbered_lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
     (1..).zip(text.lines().flat_map(|line| line.trim_end_matches('\r').split('\r')))
 }
 
@@ -104,7 +115,7 @@ mod tests {
             wide("\u{FEFF}1 2/3 0", u16::to_be_bytes),
             wide("1 2/3 0", u16::to_le_bytes),
         ] {
-            assert_eq!(decode(bytes).as_deref(), Some("1 2/3 0"));
+            assert_eq!(decode(bytes).map(in_plain_type).as_deref(), Some("1 2/3 0"));
         }
     }
 

@@ -10,6 +10,7 @@ fn answers_count_the_same_however_they_are_written() {
         "\u{FEFF}My entry\r\n1 123456789a0bdefc bc\r\n2 123456789abcdef0 \r\n\r\n3 123456789abc0def def\r\nTime: 12.5 s",
         "n;board;moves;length\n3;123456789ABC0DEF;DEF;3\n1;123456789A0BDEFC;BC;2\n2;123456789ABCDEF0;;0\n",
         "123456789A0BDEFC B C\n123456789ABCDEF0\n\"0x123456789ABC0DEF\",\"D E F\"\n",
+        "123456789ABC0DEF D E F 3\n123456789ABCDEF0,,0.1\n123456789A0BDEFC B C (2 moves)\n",
     ] {
         let score =
             desk.write("in.txt", BOARDS).write("out.txt", answers).json(&["score", "in.txt", "out.txt"]);
@@ -43,4 +44,18 @@ fn the_contests_own_example_is_wrong_twice_over() {
     desk.write("out.txt", "0001 1234567890ABCDEF BA682A35C7EF675437683E");
     let printed = desk.expect(0, &["score", "1234567890ABCDEF", "out.txt"]);
     assert_has(&printed, "the board is unsolvable; move 1: tile 11 (B) is not beside the blank");
+}
+
+#[test]
+fn rows_without_numbers_go_by_their_boards() {
+    let desk = Desk::new();
+    desk.write("in.txt", BOARDS.repeat(2));
+    desk.write(
+        "out.txt",
+        "123456789ABC0DEF DEF\n123456789ABC0DEF DEF\n123456789A0BDEFC BC\n123456789A0BDEFF BC\n",
+    );
+    let score = desk.json(&["score", "in.txt", "out.txt"]).remove(0);
+    let wrong: Vec<_> = score["wrong"].as_array().unwrap().iter().map(|wrong| &wrong["row"]).collect();
+    assert_eq!(wrong, [2, 4, 5]);
+    assert_eq!(score["score"], 3 + 3 + 2 + 3 * 15);
 }

@@ -149,3 +149,25 @@ fn torus_and_coloured_boards_can_be_swept() {
     // Optimal strategies that disagreed would make this fail.
     assert_has(&desk.expect(0, "pick out/sweep"), "solve boards.txt --puzzle torus");
 }
+
+#[test]
+fn curly_quotes_are_kept_where_they_are_meant_and_a_backslash_is_explained() {
+    let desk =
+        Desk::with("title = \"A “quoted” study\"\nboards.file = 'Bob’s.txt'\nsweep = [{ strategy = 'bfs' }]");
+    desk.write("Bob’s.txt", "1 2/0 3");
+    desk.expect(0, "run sweep.toml");
+    assert_has(&desk.read("out/sweep/summary.md"), "A “quoted” study");
+
+    desk.write("sweep.toml", "boards.file = \"data\\new.txt\"\nsweep = [{ strategy = 'bfs' }]");
+    assert_has(&desk.expect(2, "run sweep.toml"), "a backslash is an escape");
+}
+
+#[test]
+fn a_files_optima_hold_only_for_its_own_goal() {
+    let desk = Desk::with("boards.file = 'boards.csv'\nsweep = [{ strategy = 'bfs' }]");
+    desk.write("boards.csv", "board,goal,optimum\n1 2 3/4 0 6/7 5 8,blank-last,2");
+    for (options, optimum) in [("", "2"), (" --goal blank-first", "")] {
+        desk.expect(0, &format!("run sweep.toml --no-report{options}"));
+        assert_eq!(desk.rows("out/sweep/boards.csv")[0]["optimum"], optimum);
+    }
+}

@@ -37,6 +37,25 @@ fn answers_never_replace_their_input() {
     }
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn nor_does_any_other_output() {
+    let folder = Folder::new();
+    folder.write("sweep.toml", "sweep = [{ strategy = 'astar' }]");
+    for (file, arguments) in [
+        ("answers.txt", "contest -"),
+        ("answers.txt", "run sweep.toml --boards answers.txt --out ."),
+        ("nodePath.txt", "solve - --trace ."),
+        ("nodePath.txt", "solve 123/450 --goal nodePath.txt --trace ."),
+    ] {
+        folder.write(file, "1 2 3/4 0 5");
+        let mut command = folder.command(&arguments.split(' ').collect::<Vec<_>>());
+        let output = command.stdin(fs::File::open(folder.path(file)).unwrap()).output().unwrap();
+        assert!(String::from_utf8(output.stderr).unwrap().contains("choose another"), "{arguments}");
+        assert_eq!(folder.read(file), "1 2 3/4 0 5");
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn a_contest_that_is_stopped_leaves_the_old_answers() {
@@ -177,6 +196,22 @@ fn the_process_stays_within_the_memory_limit() {
     folder.write("sweep.toml", sweep);
     let peak = peak_kb(&folder, &["run", "sweep.toml", "--memory-limit", "40M", "--no-report"]);
     assert!((LIMIT_KB / 2..LIMIT_KB * 11 / 10 + 20_000).contains(&peak), "the sweep took {peak} kB");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn building_tables_stays_within_the_memory_limit_too() {
+    let folder = Folder::new();
+    folder.run(0, &["generate", "--size", "5x5", "-o", "board.txt"]);
+    let arguments =
+        "solve board.txt --strategy idastar --heuristic manhattan --node-limit 100 --memory-limit 20M";
+    let peak = peak_kb(&folder, &arguments.split(' ').collect::<Vec<_>>());
+    assert!((1000..43_000).contains(&peak), "learning the automaton took {peak} kB");
+
+    // So many would otherwise get the 7-7-1 tables, which take 65 MB to build.
+    folder.run(0, &["generate", "--size", "4x4", "--count", "1000", "-o", "boards.txt"]);
+    let peak = peak_kb(&folder, &["contest", "boards.txt", "--node-limit", "100", "--memory-limit", "10M"]);
+    assert!((1000..35_000).contains(&peak), "the contest took {peak} kB");
 }
 
 #[cfg(target_os = "linux")]

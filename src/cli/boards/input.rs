@@ -121,6 +121,9 @@ impl PuzzleArgs {
             Err(_) if Path::new(text).is_file() => {
                 parse(&read_file(text)?.1).map_err(|error| error.in_file(text))
             }
+            Err(_) if text.contains(['/', '.', '\\']) && looks_like_path(text) => {
+                Err(ReadError::new("no such file; give --goal a file, a name or a board").in_file(text))
+            }
             parsed => parsed,
         };
         goal.map(Some).map_err(bad_input)

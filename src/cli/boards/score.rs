@@ -1,6 +1,6 @@
 //! `slidelab score`. It judges by the naive replay checker alone, and shares no code with the searches.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::io::{self, BufWriter, Write};
 
 use serde::Serialize;
@@ -66,8 +66,7 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
         note!("note: {name}, line {first}{others}: not an answer row, so left out");
     }
 
-    let mut rows: BTreeMap<usize, Vec<&Answer>> = BTreeMap::new();
-    answers.rows.iter().for_each(|row| rows.entry(row.number).or_default().push(row));
+    let (mut rows, strays) = by_board_number(&answers.rows, &boards.tasks);
     let mut score = Score::default();
     for (number, task) in (1..).zip(&boards.tasks) {
         score.add(number, task, &rows.remove(&number).unwrap_or_default());
@@ -75,8 +74,39 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
     for row in rows.values().flatten().take(10) {
         note!("note: {name}, line {}: {} has no board {}", row.line, boards.name, row.number);
     }
+    for row in strays.iter().take(10) {
+        note!("note: {name}, line {}: {} has no board {}", row.line, boards.name, quoted(row.board));
+    }
     score.print(&mut BufWriter::new(io::stdout().lock()), arguments.json)?;
     Ok(Exit::Success)
+}
+
+type Rows<'a> = Vec<&'a Answer<'a>>;
+
+/// The rows for each board, and those for none. A row without a number goes by its board or, if that is mistyped,
+/// by its place.
+fn by_board_number<'a>(answers: &'a [Answer], tasks: &[Task]) -> (BTreeMap<usize, Rows<'a>>, Rows<'a>) {
+    let (numbered, others): (Rows, Rows) = answers.iter().partition(|row| row.is_numbered);
+    let mut rows: BTreeMap<usize, Rows> = BTreeMap::new();
+    numbered.into_iter().for_each(|row| rows.entry(row.number).or_default().push(row));
+    let mut numbers: HashMap<String, VecDeque<usize>> = HashMap::new();
+    for (number, task) in (1..).zip(tasks) {
+        numbers.entry(formats::hex(task.board.tiles())).or_default().push_back(number);
+    }
+    let mut strays = Vec::new();
+    for row in others {
+        let Some(numbers) = numbers.get_mut(&row.board.to_ascii_uppercase()) else {
+            strays.push(row);
+            continue;
+        };
+        // The input may have a board several times.
+        while numbers.len() > 1 && rows.contains_key(&numbers[0]) {
+            numbers.pop_front();
+        }
+        rows.entry(numbers[0]).or_default().push(row);
+    }
+    strays.retain(|&row| rows.entry(row.number).or_insert_with(|| vec![row])[0] != row);
+    (rows, strays)
 }
 
 /// The length of the answer to a board, or why it is wrong.

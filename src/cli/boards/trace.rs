@@ -20,6 +20,8 @@ const FILES: [&str; 3] = ["Nodes.txt", "NodesInfo.txt", "nodePath.txt"];
 /// The traces of an input's boards. Each of several has a folder with its number.
 pub(in crate::cli) struct Traces<'i> {
     input: &'i Input,
+    /// The files that no trace may replace.
+    sources: Vec<&'i Path>,
     folder: &'i Path,
     strategy: StrategyChoice,
     /// Those of the searches that are under way, by the board's place.
@@ -36,10 +38,11 @@ impl<'i> Traces<'i> {
     pub(in crate::cli) fn new(
         folder: &'i Path,
         input: &'i Input,
+        sources: Vec<&'i Path>,
         strategy: &StrategyChoice,
     ) -> anyhow::Result<Self> {
         let (strategy, logs, finished) = (strategy.clone(), Mutex::default(), AtomicUsize::new(0));
-        let traces = Traces { input, folder, strategy, logs, finished };
+        let traces = Traces { input, sources, folder, strategy, logs, finished };
         traces.open(0).with_context(|| format!("cannot trace to {}", folder.display()))?;
         Ok(traces)
     }
@@ -52,7 +55,7 @@ impl<'i> Traces<'i> {
     fn open(&self, place: usize) -> io::Result<[OutputFile; 3]> {
         let paths = self.paths(place);
         paths[0].parent().map(fs::create_dir_all).transpose()?;
-        let [nodes, info, path] = paths.map(|path| OutputFile::create(&path, &[Path::new(&self.input.name)]));
+        let [nodes, info, path] = paths.map(|path| OutputFile::create(&path, &self.sources));
         Ok([nodes?, info?, path?])
     }
 

@@ -92,8 +92,14 @@ impl Arguments {
                 names.join("`, `")
             )));
         }
-        let mut output =
-            self.output.as_ref().map(|path| OutputFile::create(path, &[])).transpose().map_err(bad_input)?;
+        let inputs = results.files();
+        let inputs: Vec<_> = inputs.iter().map(PathBuf::as_path).collect();
+        let mut output = self
+            .output
+            .as_ref()
+            .map(|path| OutputFile::create(path, &inputs))
+            .transpose()
+            .map_err(bad_input)?;
         let mut exit = warn(&study);
         for set in (0..names.len()).filter(|&set| self.set.as_ref().is_none_or(|name| name == names[set])) {
             let (ranking, heat) = (Ranking::new(&study.sets[set], self.purpose()), Heat::of(&results, set)?);

@@ -14,8 +14,8 @@ use super::{pick, report};
 use crate::cli::{Context, Exit, bad_input};
 use crate::experiment::slurm::{self, Submission};
 use crate::experiment::{
-    Budget, Folder, Heat, Index, Launch, Overrides, Plan, Results, Runner, Shard, Source, Task,
-    check_selector, selects, write_file,
+    ANSWERS, Budget, Folder, Heat, Index, Launch, Overrides, Plan, Results, Runner, Shard, Source, Task,
+    check_selector, is_output, selects, write_file,
 };
 use crate::formats::{parse_bytes, parse_duration};
 use crate::report::text::{self, counted, grouped, printable};
@@ -134,6 +134,12 @@ impl Arguments {
                 boards.map_or(source.name.clone(), |stem| format!("{}-{}", source.name, stem.display())),
             )
         });
+        if let Some(file) = plan.board_files().find(|file| is_output(file, &out)) {
+            let file = file.display();
+            return Err(bad_input(format!(
+                "the results could replace {file}; move it, or choose another --out"
+            )));
+        }
         let (shard, jobs) = (self.shard.unwrap_or(Shard::WHOLE), self.jobs.into());
         let experiment = Experiment { arguments: &self, context, plan, out, shard, jobs };
         match self {
@@ -252,7 +258,7 @@ impl Experiment<'_> {
     fn report(&self) -> anyhow::Result<Exit> {
         let results = Results::open(&self.out)?;
         let mut study = Study::load(&results)?;
-        let (answers, mut command) = (self.out.join("answers.txt"), None);
+        let (answers, mut command) = (self.out.join(ANSWERS), None);
         let is_contest = study.manifest.presentation.contest && self.shard == Shard::WHOLE;
         if let Some(heat) = if is_contest { Heat::of(&results, 0)? } else { None } {
             let ranking = Ranking::new(&study.sets[0], Purpose::default());

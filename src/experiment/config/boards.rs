@@ -57,11 +57,15 @@ impl BoardsSpec {
             return Err(walk.mistake("a walk may have at most 100000 steps"));
         }
         let generated = seed.is_some() || !walks.is_empty();
-        let origin = match (boards.value("file")?, boards.one::<String>("bundled")?, generated) {
+        let origin = match (boards.value::<String>("file")?, boards.one::<String>("bundled")?, generated) {
             (None, None, _) => Origin::Generated {
                 seed: seed.unwrap_or(0),
                 walks: walks.iter().map(|walk| walk.value).collect(),
             },
+            (Some(file), None, false) if file.contains(char::is_control) => {
+                return Err(boards
+                    .mistake("in double quotes a backslash is an escape; write the path of `file` with /"));
+            }
             (Some(file), None, false) => Origin::File(file),
             (None, Some(name), false) => bundled(&name)?,
             _ => {

@@ -28,6 +28,7 @@ const MANIFEST: &str = "manifest.json";
 const BOARDS: &str = "boards.csv";
 const RUNS: &str = "runs.csv";
 const INCUMBENTS: &str = "incumbents.csv";
+pub(crate) const ANSWERS: &str = "answers.txt";
 
 /// Holds the size that the journal had when the CSV files were last made from it.
 const COLLECTED: &str = "collected";
@@ -69,6 +70,25 @@ pub(crate) fn write_file(path: &Path, content: &[u8]) -> io::Result<()> {
     let mut file = OutputFile::create(path, &[])?;
     file.write_all(content)?;
     file.commit()
+}
+
+/// Whether a file is among those that a run or a report writes in `folder`.
+pub(crate) fn is_output(file: &Path, folder: &Path) -> bool {
+    const OTHERS: [&str; 9] = [
+        "journal",
+        "slurm",
+        "plots",
+        "tables",
+        "tradeoff.csv",
+        "summary.md",
+        "report.html",
+        "finals.json",
+        ANSWERS,
+    ];
+    let mut outputs = [MANIFEST, BOARDS, RUNS, INCUMBENTS].into_iter().chain(OTHERS);
+    let is_at =
+        |file: &Path, name| fs::canonicalize(folder.join(name)).is_ok_and(|own| file.starts_with(own));
+    fs::canonicalize(file).is_ok_and(|file| outputs.any(|name| is_at(&file, name)))
 }
 
 /// A folder that this process may add runs to. The system frees its locks however the process ends.
@@ -147,6 +167,14 @@ pub(crate) struct Results {
 }
 
 impl Results {
+    /// The files that hold the results themselves.
+    pub fn files(&self) -> Vec<PathBuf> {
+        [MANIFEST, BOARDS, RUNS, INCUMBENTS]
+            .iter()
+            .filter_map(|name| read::locate(&self.path, name))
+            .collect()
+    }
+
     pub fn open(path: &Path) -> Result<Results, StoreError> {
         let journal = path.join("journal");
         let turn = wait_for_turn(&journal);

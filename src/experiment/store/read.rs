@@ -14,7 +14,7 @@ use super::{
     spreadsheet_safe,
 };
 use crate::experiment::MAX_RUNS;
-use crate::formats::read_text;
+use crate::formats::read_verbatim;
 
 pub(super) fn manifest(folder: &Path) -> Result<Manifest, StoreError> {
     #[derive(Deserialize)]
@@ -27,7 +27,7 @@ pub(super) fn manifest(folder: &Path) -> Result<Manifest, StoreError> {
             format!("{} has no {MANIFEST}; name a folder that `slidelab run` wrote", folder.display());
         return Err(StoreError::Unusable(problem));
     }
-    let text = read_text(&path).map_err(|error| StoreError::Unusable(error.to_string()))?;
+    let text = read_verbatim(&path).map_err(|error| StoreError::Unusable(error.to_string()))?;
     let Version { format } = serde_json::from_str(&text).map_err(StoreError::reading(&path))?;
     if format > FORMAT {
         return Err(StoreError::reading(&path)(format!(

@@ -5,23 +5,24 @@ use std::collections::{BTreeMap, HashSet};
 use super::fields::{Tiles, sole_number};
 use super::scan::{Content, Gap, Item};
 use super::tiles::{self, Symbol};
-use super::{BoardEntry, ReadOptions, flat, names};
+use super::{BoardEntry, ReadOptions, flat, goals, names};
 use crate::formats::ReadError;
 use crate::formats::error::quoted;
 use crate::puzzle::{PuzzleKind, Shape};
 
-pub(super) fn boards(items: Vec<Item>, options: ReadOptions) -> Result<Vec<BoardEntry>, ReadError> {
+pub(super) fn boards(mut items: Vec<Item>, options: ReadOptions) -> Result<Vec<BoardEntry>, ReadError> {
     let (titles, body) = items.split_at(count_titles(&items));
     if let Some(entry) = one_tile_a_line(body, options) {
-        return Ok(vec![entry]);
+        return goals::assign(vec![(titles.len(), entry)], &items);
     }
     // Each board is kept with the place of its first item, as flat lists are read out of turn.
     let mut found: Vec<(usize, BoardEntry)> = Vec::with_capacity(body.len());
     let mut flat_lists: BTreeMap<_, (Vec<usize>, Vec<flat::List>)> = BTreeMap::new();
-    let (mut at, mut declared) = (0, None);
+    let (mut at, mut declared, mut sized_goals) = (0, None, Vec::new());
     while let Some(item) = body.get(at) {
         let mut taken = 1;
         match &item.content {
+            Content::Goal(_) => {}
             Content::Prose if names::is_caption(item.text) || titles.iter().any(|t| t.text == item.text) => {}
             Content::Prose => {
                 let problem = format!("{} is not a board; remove it, or start it with #", quoted(item.text));
@@ -36,6 +37,7 @@ pub(super) fn boards(items: Vec<Item>, options: ReadOptions) -> Result<Vec<Board
             Content::Tiles(Tiles::List(words)) => {
                 if let Some(size) = size_line(&body[at..], options.kind) {
                     (at, declared) = (at + 1, Some(size));
+                    sized_goals.extend(item.is_goal.then_some(titles.len() + at));
                     continue;
                 }
                 taken = grid_height(&body[at..], options.kind);
@@ -66,7 +68,14 @@ pub(super) fn boards(items: Vec<Item>, options: ReadOptions) -> Result<Vec<Board
         return Err(first);
     }
     found.sort_by_key(|&(at, _)| at);
-    Ok(with_goals_and_optima(found, titles, body))
+    let ends_in_length = ends_in_length(titles.last(), body.first())?;
+    for (at, entry) in &mut found {
+        entry.optimum = entry.optimum.or(body[*at].optimum).filter(|_| ends_in_length);
+        *at += titles.len();
+    }
+    // The label went to the goal's size line.
+    sized_goals.into_iter().for_each(|at| items[at].is_goal = true);
+    goals::assign(found, &items)
 }
 
 /// A grid's first row may be so mistyped that it passed for a title.
@@ -107,12 +116,22 @@ fn count_titles(items: &[Item]) -> usize {
             && words.len() > 2 * count_digits(words)
     };
     let is_title = |item: &&Item| {
-        matches!(item.content, Content::Prose) || (numbered && words(item).is_some_and(is_word))
+        !matches!(item.content, Content::Tiles(_)) || (numbered && words(item).is_some_and(is_word))
     };
     let titles = items.iter().take_while(is_title).count();
     let Some((first, below)) = items[titles..].split_first() else { return titles };
     let is_whole = |item: &Item| matches!(item.content, Content::Tiles(Tiles::Board(_)));
-    titles + usize::from(sole_number(first.text) == Some(below.len() as u64) && below.iter().all(is_whole))
+    let is_count = sole_number(first.text) == Some(below.len() as u64) && below.iter().all(is_whole);
+    titles + usize::from(is_count || numbers_the_columns(first, below))
+}
+
+/// Whether an item is the header that pandas writes: `,0,1,2`, above rows that start with an index.
+fn numbers_the_columns(first: &Item, below: &[Item]) -> bool {
+    words(first).zip(below.first().and_then(words)).is_some_and(|(header, row)| {
+        let is_indexed =
+            row.len() == header.len() + 1 && (first.text.starts_with([',', ';']) || row[0] == "0");
+        is_indexed && header.len() > 3 && tiles::count_up(header)
+    })
 }
 
 fn count_digits(words: &[&str]) -> usize {
@@ -206,24 +225,17 @@ fn grid(items: &[Item], declared: Option<Shape>, kind: PuzzleKind) -> Result<Boa
     }
 }
 
-/// A goal serves the boards above it that have none or, at the top of a file, all the boards below.
-fn with_goals_and_optima(found: Vec<(usize, BoardEntry)>, titles: &[Item], body: &[Item]) -> Vec<BoardEntry> {
-    // A header over one column for each tile may say that the last column is no length.
-    let header = titles.last().map(|title| tiles::words(title.text)).filter(|names| names.len() > 9);
-    let ends_in_length =
-        header.is_none_or(|names| names.iter().rev().take(2).any(|name| names::is_optimum(name)));
-    let goals_lead = found.first().is_some_and(|&(at, _)| body[at].is_goal);
-    let (mut entries, mut served, mut goal) = (Vec::<BoardEntry>::with_capacity(found.len()), 0, None);
-    for (at, entry) in found {
-        if !body[at].is_goal {
-            let optimum = entry.optimum.or(body[at].optimum).filter(|_| ends_in_length);
-            entries.push(BoardEntry { optimum, goal: goal.clone(), ..entry });
-        } else if goals_lead {
-            goal = Some(entry.board);
-        } else {
-            entries[served..].iter_mut().for_each(|above| above.goal = Some(entry.board.clone()));
-            served = entries.len();
-        }
+/// Whether a number after a board is its length. It is, unless the last title is a header that says otherwise.
+fn ends_in_length(title: Option<&Item>, first_row: Option<&Item>) -> Result<bool, ReadError> {
+    let Some((title, row)) = title.zip(first_row) else { return Ok(true) };
+    let cells = |text| str::split(text, [',', ';', '\t']).filter(|cell| !cell.trim().is_empty());
+    let mut names: Vec<&str> = cells(title.text).collect();
+    if names.len() < 2 || names.len() != cells(row.text).count() {
+        names = Some(tiles::words(title.text)).filter(|words| words.len() > 9).unwrap_or_default();
+    } else if names.iter().any(|name| names::is_goal(name)) {
+        let problem =
+            "a column of goals needs one of whole boards beside it; make one, or remove it and give --goal";
+        return Err(ReadError::at(title.line, problem));
     }
-    entries
+    Ok(names.is_empty() || names.iter().rev().take(2).any(|name| names::is_optimum(name)))
 }

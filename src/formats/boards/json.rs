@@ -63,9 +63,10 @@ impl Reader<'_> {
             let entries = read_plain(&text_of(members[at].1), options)?;
             self.entries.extend(entries.into_iter().map(|entry| BoardEntry { line: self.line, ..entry }));
         } else {
-            object.values().try_for_each(|value| self.walk(value, options))?;
+            let mut others = members.iter().filter(|(key, _)| !names::is_goal(key));
+            others.try_for_each(|(_, value)| self.walk(value, options))?;
         }
-        if let Some(goal) = named(names::is_goal).find(|goal| holds_tiles(goal)).map(text_of) {
+        if let Some(goal) = named(names::is_goal).find_map(goal_text) {
             for entry in self.entries[first..].iter_mut().filter(|entry| entry.goal.is_none()) {
                 entry.goal = Some(goal_for(&entry.board, &goal, options)?);
             }
@@ -85,6 +86,18 @@ fn holds_tiles(value: &Value) -> bool {
     match value {
         Value::Array(values) => values.first().is_some_and(|first| !first.is_object()),
         _ => value.is_string(),
+    }
+}
+
+/// The text of a goal, if the value can be meant as one: `"final": true` and `"target": 30` are not.
+fn goal_text(value: &Value) -> Option<String> {
+    match value {
+        Value::Object(object) => {
+            let keys: Vec<&str> = object.keys().map(String::as_str).collect();
+            names::board_places(&keys).into_iter().find_map(|at| goal_text(&object[keys[at]]))
+        }
+        Value::Number(digits) => Some(digits.to_string()).filter(|digits| digits.len() > 5),
+        _ => holds_tiles(value).then(|| text_of(value)),
     }
 }
 

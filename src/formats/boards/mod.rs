@@ -1,12 +1,13 @@
 //! The one reader of board text.
 //!
-//! `scan` cuts the text into rows of words, `assemble` groups the rows into grids and flat lists, and
-//! `tiles` turns words into a board. Files that name their parts (`table`, `json`, `positions`) are taken
-//! apart first.
+//! `scan` cuts the text into rows of words, `assemble` groups the rows into grids and flat lists,
+//! `tiles` turns words into a board, and `goals` gives each its goal. Files that name their parts (`table`,
+//! `json`, `positions`) are taken apart first.
 
 mod assemble;
 mod fields;
 mod flat;
+mod goals;
 mod json;
 mod lists;
 mod names;
@@ -127,8 +128,7 @@ fn no_board(text: &str) -> ReadError {
 
 /// Reads `blank-last`, `blank-first`, `snail` or a board.
 pub fn parse_goal(text: &str, options: ReadOptions) -> Result<Goal, ReadError> {
-    let name = text.trim().to_lowercase().replace(['_', ' '], "-");
-    if let Some(goal) = Goal::STANDARD.into_iter().find(|goal| goal.to_string() == name) {
+    if let Some(goal) = names::standard_goal(text) {
         return Ok(goal);
     }
     read_one(text, options).map(Goal::Board).map_err(|error| {

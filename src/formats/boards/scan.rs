@@ -6,8 +6,9 @@ use super::fields::{self, Tiles};
 use super::tiles::{self, Symbol};
 use super::{ReadOptions, lists, names};
 use crate::formats::ReadError;
+use crate::formats::error::quoted;
 use crate::formats::text::{numbered_lines, without_comment};
-use crate::puzzle::{Board, PuzzleKind, Shape};
+use crate::puzzle::{Board, Goal, PuzzleKind, Shape};
 
 /// Ten times the text of the largest board.
 const MAX_LINE_BYTES: usize = 1 << 20;
@@ -26,6 +27,8 @@ pub(super) enum Content<'t> {
     Tiles(Tiles<'t>),
     /// A title, a header or a caption.
     Prose,
+    /// A goal that is given by its name.
+    Goal(Goal),
 }
 
 #[derive(Debug)]
@@ -72,6 +75,7 @@ pub(super) fn items(text: &str, options: ReadOptions) -> Result<Vec<Item<'_>>, R
 fn contest_board(line: &str, options: ReadOptions) -> Option<Board> {
     let fifteen =
         options.size.unwrap_or(Shape::FIFTEEN) == Shape::FIFTEEN && options.kind == PuzzleKind::Slide;
+    let line = line.trim();
     if line.len() != 16 || !fifteen {
         return None;
     }
@@ -92,7 +96,7 @@ struct Scanner<'t> {
 
 impl<'t> Scanner<'t> {
     fn push(&mut self, text: &'t str, content: Content<'t>, optimum: Option<u64>) {
-        let is_goal = matches!(content, Content::Tiles(_)) && std::mem::take(&mut self.goal_is_next);
+        let is_goal = !matches!(content, Content::Prose) && std::mem::take(&mut self.goal_is_next);
         let gap = std::mem::replace(&mut self.gap, Gap::None);
         let gap = if is_goal { Gap::NewBoard } else { gap };
         self.items.push(Item { line: self.line, text, content, gap, optimum, is_goal });
@@ -107,12 +111,22 @@ impl<'t> Scanner<'t> {
             self.gap = self.gap.max(Gap::EmptyLine);
             return Ok(());
         }
-        let (label, labelled) = text.split_once([':', '=']).unwrap_or((text, ""));
-        if names::is_goal(label) && !label.contains('/') {
-            self.goal_is_next = true;
-            return self.tiles_or_prose(labelled.trim());
+        let labelled = names::after_goal_label(text);
+        self.goal_is_next |= labelled.is_some();
+        let text = labelled.unwrap_or(text);
+        match self.goal_is_next.then(|| names::standard_goal(text.trim_matches(names::is_padding))).flatten()
+        {
+            Some(goal) => self.push(text, Content::Goal(goal), None),
+            // A misspelt name would pass for a row of coloured tiles.
+            None if labelled.is_some() && text.len() > 3 && text.chars().all(|c| c.is_ascii_lowercase()) => {}
+            None => self.tiles_or_prose(text)?,
         }
-        self.tiles_or_prose(text)
+        // Otherwise the next board would silently become the goal.
+        if self.goal_is_next && labelled.is_some_and(|text| !text.is_empty()) {
+            let remedy = "write blank-last, blank-first, snail or a board, or start the line with #";
+            return Err(ReadError::at(self.line, format!("{} is not a goal; {remedy}", quoted(text))));
+        }
+        Ok(())
     }
 
     fn tiles_or_prose(&mut self, text: &'t str) -> Result<(), ReadError> {
@@ -174,10 +188,24 @@ fn is_prose(text: &str) -> bool {
     let digits = |word: &str| word.bytes().filter(u8::is_ascii_digit).count();
     let is_packed = |word: &&str| tiles::characters(word).is_some();
     if words.iter().any(|word| word.len() > 8 && digits(word) > 6)
+        || has_labelled_tiles(text, &words)
         || (text.split('/').all(|row| tiles::words(row).len() == 1) && words.iter().all(is_packed))
     {
         return false;
     }
     let (tiles, others): (Vec<&str>, Vec<&str>) = words.iter().partition(|word| Symbol::of(word).is_some());
     others.iter().map(|word| word.len() - digits(word)).sum::<usize>() > tiles.len()
+}
+
+/// Whether tiles follow a label, however long that is. A date and time has too few numbers in a row.
+fn has_labelled_tiles(text: &str, words: &[&str]) -> bool {
+    let tile = |word: &&str| {
+        Symbol::of(word).filter(|symbol| matches!(symbol, Symbol::Blank | Symbol::Number(..1000)))
+    };
+    let mut runs = words.split(|word| tile(word).is_none());
+    let value = text.split_once([':', '=']).map_or("", |(_, value)| value);
+    let widths: Vec<usize> = value.split('/').map(|row| tiles::split(row).len()).collect();
+    let has_rows = widths.len() > 1 && widths.iter().all(|&width| width > 2 && width == widths[0]);
+    (has_rows && !value.contains(char::is_lowercase))
+        || runs.any(|run| run.len() > 7 && !tiles::count_up(run))
 }

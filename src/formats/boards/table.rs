@@ -1,5 +1,7 @@
 //! CSV and TSV files whose header names a column of boards.
 
+use std::borrow::Cow;
+
 use super::fields::sole_number;
 use super::{BoardEntry, ReadOptions, names, read_one, tiles};
 use crate::formats::ReadError;
@@ -7,6 +9,9 @@ use crate::formats::text::{numbered_lines, without_comment};
 
 /// How far down a header is looked for.
 const MAX_TITLE_LINES: usize = 20;
+
+/// A quoted cell may run over this many lines. A quote that is open for longer is a stray one.
+const MAX_CELL_LINES: usize = 200;
 
 /// Where a table keeps what.
 pub(super) struct Table {
@@ -18,33 +23,47 @@ pub(super) struct Table {
 }
 
 impl Table {
-    /// The table in a text, if a header names a column and the first row has several tiles there.
+    /// The table in a text, if a header names a column and a row below it has several tiles there.
     pub(super) fn find(text: &str) -> Option<Table> {
-        let lines: Vec<_> = rows(text).take(MAX_TITLE_LINES).collect();
-        let headed = lines.iter().zip(lines.iter().skip(1));
-        headed.flat_map(|pair| [b'\t', b';', b','].map(|delimiter| (pair, delimiter))).find_map(
-            |((&(header_line, header), &(_, first)), delimiter)| {
-                let header = header.contains(char::from(delimiter)).then(|| cells(header, delimiter))?;
-                let header: Vec<&str> = header.iter().collect();
-                let first = cells(first, delimiter);
-                let holds_tiles = |&column: &usize| {
-                    let cell = first.get(column).unwrap_or_default();
-                    cell.contains('/')
-                        || tiles::words(cell).len() > 3
-                        || read_one(cell, ReadOptions::default()).is_ok()
-                };
-                let board = names::board_places(&header).into_iter().find(holds_tiles)?;
-                let goal = header.iter().position(|name| names::is_goal(name));
-                let optimum = header.iter().position(|name| names::is_optimum(name));
-                Some(Table { header_line, delimiter, board, goal, optimum })
-            },
-        )
+        let lines: Vec<_> = rows(text).filter(|(_, row)| !is_remark(row)).take(MAX_TITLE_LINES).collect();
+        // The first row may be mistyped, so later ones are tried next.
+        let mut pairs = (1..lines.len()).flat_map(|down| lines.iter().zip(&lines[down..]));
+        pairs.find_map(|((line, header), (_, row))| {
+            [b'\t', b';', b','].into_iter().find_map(|delimiter| Table::headed(*line, header, row, delimiter))
+        })
+    }
+
+    fn headed(header_line: usize, header: &str, row: &str, delimiter: u8) -> Option<Table> {
+        let has_cells = |line: &str| line.contains(char::from(delimiter));
+        let is_header = has_cells(header) && (!is_comment(header) || has_cells(row)) && !is_comment(row);
+        let header = is_header.then(|| cells(header, delimiter))?;
+        let header: Vec<&str> = header.iter().collect();
+        let goal = header.iter().position(|name| names::is_goal(name));
+        let optimum = header.iter().position(|name| names::is_optimum(name));
+        let holds_tiles = |cell: &str| {
+            cell.contains('/')
+                || tiles::words(cell).len() > 3
+                || read_one(cell, ReadOptions::default()).is_ok()
+        };
+        // Beside a column of goals, the boards' column may have any name. `Goal,1 2/3 0` is no header, though.
+        let is_all_names = goal.is_some()
+            && !header.iter().any(|name| holds_tiles(name) || names::standard_goal(name).is_some());
+        let others = (0..header.len())
+            .filter(|&column| is_all_names && Some(column) != goal && !header[column].is_empty());
+        let mut columns = names::board_places(&header).into_iter().chain(others).peekable();
+        let row = columns.peek().map(|_| cells(row, delimiter))?;
+        let board = columns.find(|&column| row.get(column).is_some_and(holds_tiles))?;
+        Some(Table { header_line, delimiter, board, goal, optimum })
     }
 
     pub(super) fn read(&self, text: &str, options: ReadOptions) -> Result<Vec<BoardEntry>, ReadError> {
         let header = rows(text).find(|&(line, _)| line == self.header_line).map(|(_, header)| header);
-        let body = rows(text).filter(|&(line, row)| line > self.header_line && Some(row) != header);
-        body.map(|(line, row)| self.entry(line, row, options).map_err(|error| error.on_line(line))).collect()
+        rows(text)
+            .filter(|(line, row)| {
+                *line > self.header_line && Some(row) != header.as_ref() && !is_comment(row)
+            })
+            .map(|(line, row)| self.entry(line, &row, options).map_err(|error| error.on_line(line)))
+            .collect()
     }
 
     fn entry(&self, line: usize, row: &str, options: ReadOptions) -> Result<BoardEntry, ReadError> {
@@ -59,10 +78,43 @@ impl Table {
     }
 }
 
-/// The lines that are neither comments nor empty rows.
-fn rows(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let is_comment = |line: &str| without_comment(line).is_empty() && !line.starts_with("#,");
-    numbered_lines(text).filter(move |(_, line)| !is_comment(line) && line.contains(char::is_alphanumeric))
+fn is_comment(row: &str) -> bool {
+    without_comment(row).is_empty()
+}
+
+/// A comment that is not a header too, as `#;board` and NumPy's `# board,goal` are.
+fn is_remark(row: &str) -> bool {
+    let names_goal = || row.split([',', ';', '\t']).skip(1).any(names::is_goal);
+    is_comment(row) && !["#,", "#;", "#\t"].iter().any(|start| row.starts_with(start)) && !names_goal()
+}
+
+/// The rows that are not empty, each with the number of its first line.
+fn rows(text: &str) -> impl Iterator<Item = (usize, Cow<'_, str>)> {
+    let mut lines = numbered_lines(text);
+    let rows = std::iter::from_fn(move || {
+        let (number, first) = lines.next()?;
+        if !is_comment(first) && ends_in_quotes(first, false) {
+            let mut below = lines.clone().take(MAX_CELL_LINES);
+            if let Some(last) = below.position(|(_, line)| !ends_in_quotes(line, true)) {
+                let rest = lines.by_ref().take(last + 1).flat_map(|(_, line)| ["\n", line]);
+                return Some((number, std::iter::once(first).chain(rest).collect()));
+            }
+        }
+        Some((number, Cow::Borrowed(first)))
+    });
+    rows.filter(|(_, row)| row.contains(char::is_alphanumeric))
+}
+
+/// Whether a quoted cell is open at the end of a line. Only a quote at the start of a cell opens one.
+fn ends_in_quotes(line: &str, mut is_open: bool) -> bool {
+    let mut may_open = true;
+    for sign in line.bytes().filter(|&sign| sign != b' ') {
+        let was_open = is_open;
+        is_open ^= sign == b'"' && (is_open || may_open);
+        // A doubled quote closes the cell and opens it again.
+        may_open = b",;\t".contains(&sign) || was_open;
+    }
+    is_open
 }
 
 fn cells(row: &str, delimiter: u8) -> csv::StringRecord {

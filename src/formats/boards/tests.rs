@@ -51,6 +51,11 @@ fn every_spelling_of_a_small_board() {
         "{\"puzzles\": [\"1 2 3/4 0 6/7 5 8\"]}",
         "{\"set\": [{\"tiles\": [1, 2, 3, 4, 0, 6, 7, 5, 8]}]}",
         "t0,t1,t2,t3,t4,t5,t6,t7,t8\n1,2,3,4,0,6,7,5,8",
+        ",0,1,2,3,4,5,6,7,8\n0,1,2,3,4,0,6,7,5,8",
+        "board number,1,2,3,4,5,6,7,8,9\n12,1,2,3,4,0,6,7,5,8",
+        "Exported: 01/02/2024 10:30:15\n1 2 3/4 0 6/7 5 8",
+        "board,note\n1 2 3/4 0 6/7 5 8,\"two \"\"long\"\"\nlines\"",
+        "id,board\n1,\"1 2 3\n4 0 6\n7 5 8\"",
         "puzzle\tboard\nslide\t1 2 3/4 0 6/7 5 8",
         "3 3\nstarting positions for each tile:\n4\n0\n1\n2\n3\n7\n5\n6\n8\n",
     ] {
@@ -64,6 +69,7 @@ fn every_spelling_of_a_contest_board() {
         "123456789A0BDEFC",
         "0x123456789a0bdefc\r\n",
         "0001 123456789A0BDEFC BC",
+        "1\n123456789A0BDEFC \n",
         "\"123456789A0BDEFC\",",
         "1234\n5678\n9A0B\nDEFC",
         "1 2 3 4 5 6 7 8 9 A 0 B D E F C",
@@ -118,6 +124,18 @@ fn lines_optima_and_goals_come_with_the_boards() {
     }
     for text in [
         "Start:\n1 2\n0 3\nGoal:\n0 1\n2 3",
+        "Start:,\n1,2\n0,3\n\"Goal:\",\n0,1\n2,3",
+        "2\n1 2\n0 3\nGoal 1:\n2\n0 1\n2 3",
+        "Goal: blank-first\nMy boards\n1 2/0 3",
+        "1 2/0 3\nGoal:\nblank-first",
+        "Start,1 2/0 3\nGoal,0 1/2 3",
+        "Goal;Blank first\nStart;1 2/0 3",
+        "Goal\t0 1/2 3\nStart\t1 2/0 3",
+        "1 2/0 3\ngoal 0 1/2 3",
+        "#;board;goal\n1;1 2 0 3;blank-first",
+        "# board,goal\n1 2/0 3,0 1/2 3",
+        "input,goal\n1 2/0 3,blank-first",
+        "{\"start\": {\"tiles\": [1, 2, 0, 3]}, \"goal\": {\"tiles\": [0, 1, 2, 3]}}",
         "goal = [0, 1, 2, 3]\nstart = [1, 2, 0, 3]",
         "board,goal\n1 2/0 3,blank-first",
         "Start: [1, 2, 0, 3]  Goal: [0, 1, 2, 3]",
@@ -129,6 +147,14 @@ fn lines_optima_and_goals_come_with_the_boards() {
         assert_eq!(entry.board.to_string(), "1 2/0 3");
         assert_eq!(entry.goal.as_ref().map(Board::to_string).as_deref(), Some("0 1/2 3"), "{text:?}");
     }
+}
+
+#[test]
+fn a_goal_may_be_a_json_number_and_a_seed_is_no_optimum() {
+    let goal = entries("{\"board\": \"123840765\", \"goal\": 123804765, \"final\": true}").remove(0).goal;
+    assert_eq!(goal.unwrap().to_string(), "1 2 3/8 0 4/7 6 5");
+    assert_eq!(entries("board_hex,seed\n123456789A0BDEFC,7")[0].optimum, None);
+    assert_eq!(entries("board_hex,length\n123456789A0BDEFC,2")[0].optimum, Some(2));
 }
 
 #[test]
@@ -169,6 +195,13 @@ fn faults_name_their_line_and_cause() {
         ("1 2 3 4 5 0", "could be 2x3 or 3x2 or 1x6"),
         ("1 2 3 4 5 6 7 8 0 9", "or 3x3 with an index or a length"),
         ("1 2 3 4 5 6 7 8 0 1", "either after an index or before a length"),
+        ("Goal: snial\n1 2/3 0\n1 2/0 3", "line 1: `snial` is not a goal"),
+        ("Goal: Solve them all\n1 2/3 0\n1 2/0 3", "line 1: `Solve them all` is not a goal"),
+        ("First puzzle: 1 2 3/4 0 6/7 5 5\nSecond puzzle: 1 2/3 0", "line 1: tile 5 appears twice"),
+        ("Initial state: 123/406/755\nInitial state: 123/406/758", "line 1: tile 5 appears twice"),
+        ("id,board,goal\n1,12345678,blank-first\n2,123406758,blank-first", "line 2: "),
+        ("id,board\n1,\n2,123406758", "line 2: column 2 holds no board"),
+        ("t1,t2,t3,t4,goal\n1,2,0,3,snail", "line 1: a column of goals"),
         ("1 2/3 0\t1 2/0 3", "two boards"),
         ("\n[[1, 2], [3, 0]", "line 2: a bracket is never closed"),
         ("{\"board\": [1, 2,\n", "invalid JSON"),

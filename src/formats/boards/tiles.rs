@@ -60,6 +60,13 @@ pub(super) fn are_one_word(tiles: &[&str]) -> bool {
     matches!(tiles, [first, second, ..] if first.as_bytes().as_ptr_range().end == second.as_ptr())
 }
 
+/// Whether each word is the number after the one before, as in a header of column numbers.
+pub(super) fn count_up(words: &[&str]) -> bool {
+    words
+        .windows(2)
+        .all(|pair| number(pair[0]).zip(number(pair[1])).is_some_and(|(a, b)| b.checked_sub(a) == Some(1)))
+}
+
 /// The tiles of one row or list: its words, or the characters of its only word.
 pub(super) fn split(text: &str) -> Vec<&str> {
     let words = words(text);
