@@ -145,9 +145,9 @@ fn automaton_depth(pruning: Pruning, puzzle: &Puzzle) -> Result<Option<usize>, R
         (Pruning::Parent, _) | (Pruning::Best, Some(_)) => Ok(None),
         (Pruning::Best, None) => Ok(Some(USUAL_DEPTH)),
         (Pruning::Automaton(depth), None) => Ok(Some(depth)),
-        (Pruning::Automaton(_), Some(why)) => {
-            Err(Refusal(format!("pruning=automaton {why}; use pruning=parent")))
-        }
+        (Pruning::Automaton(_), Some(why)) => Err(Refusal(format!(
+            "pruning=automaton {why}; use pruning=parent, or leave out pruning and depth"
+        ))),
     }
 }
 

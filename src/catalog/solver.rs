@@ -6,7 +6,7 @@ use super::dispatch::Task;
 use super::heuristic::Kind;
 use super::method::Recipe;
 use super::{BoardHeuristic, Method, Outcome, PrepareError};
-use crate::heuristics::pdb::{Masks, PatternSet, Pdb, WeightedPdb};
+use crate::heuristics::pdb::{Masks, Partition, PatternSet, Pdb, WeightedPdb};
 use crate::heuristics::{
     Crossings, Distance, LinearConflict, Mixed, TileSum, TileTerm, TorusDistance, TorusWalks, WalkingTables,
 };
@@ -107,7 +107,7 @@ impl Solver {
         let shortcuts = TileShortcuts { puzzle, board, has_tables: !recipe.partitions.is_empty() };
         macro_rules! perform {
             ($task:ident, $aim:expr) => {
-                perform!($task from self.set_up(board, $aim)?, shortcuts)
+                perform!($task from self.set_up(board, run, $aim)?, shortcuts)
             };
             ($task:ident) => {
                 perform!($task from self.set_up_torus(board), TorusShortcuts { puzzle, board })
@@ -118,19 +118,19 @@ impl Solver {
         }
         let (cost, is_native, has_tables) =
             (puzzle.cost(), self.method.is_native(), !self.patterns.is_empty());
-        let mixed = |target: &Board| self.mixed(target);
+        let mixed = |target: &Board, run: &mut Run| self.mixed(target, run);
         match puzzle.shape().cells() {
             ..=16 if puzzle.kind() == PuzzleKind::Torus => perform!(Torus16),
             _ if puzzle.kind() == PuzzleKind::Torus => perform!(TorusAny),
             // A letter takes five bits.
             ..=25 if puzzle.goal().is_coloured() => perform!(Mixed25, mixed),
-            ..=16 if is_native && has_tables => perform!(Pdb16, |target| self.pdb(0, target)),
+            ..=16 if is_native && has_tables => perform!(Pdb16, |target, _| self.pdb(0, target)),
             ..=16 if is_native && recipe.conflicts => {
-                perform!(Conflicts16, |target| Ok(LinearConflict::new(target, cost)))
+                perform!(Conflicts16, |target, _| Ok(LinearConflict::new(target, cost)))
             }
-            ..=16 if is_native => perform!(Sum16, |target| Ok(TileSum::new(recipe.term, target, cost))),
+            ..=16 if is_native => perform!(Sum16, |target, _| Ok(TileSum::new(recipe.term, target, cost))),
             ..=16 => perform!(Mixed16, mixed),
-            17..=25 if is_native => perform!(Pdb25, |target| self.pdb(0, target)),
+            17..=25 if is_native => perform!(Pdb25, |target, _| self.pdb(0, target)),
             17..=25 => perform!(Mixed25, mixed),
             26..=64 => perform!(Mixed64, mixed),
             _ => perform!(MixedAny, mixed),
@@ -140,14 +140,15 @@ impl Solver {
     fn set_up<C: Cells, H>(
         &self,
         board: &Board,
-        aim: impl Fn(&Board) -> Result<H, Stop>,
+        run: &mut Run,
+        aim: impl Fn(&Board, &mut Run) -> Result<H, Stop>,
     ) -> Result<Setup<Slide<C>, H>, Stop> {
         let puzzle = &self.method.puzzle;
         Ok(Setup {
             domain: Slide::new(puzzle, Arc::clone(&self.automaton)),
             ends: [board, puzzle.goal()].map(Position::of),
-            forward: aim(puzzle.goal())?,
-            backward: self.method.strategy.needs().backward.then(|| aim(board)).transpose()?,
+            forward: aim(puzzle.goal(), run)?,
+            backward: self.method.strategy.needs().backward.then(|| aim(board, run)).transpose()?,
         })
     }
 
@@ -167,7 +168,7 @@ impl Solver {
         Ok(Pdb::new(set.ok_or(Stop::Error("no tables serve this target"))?, target))
     }
 
-    fn mixed(&self, target: &Board) -> Result<Mixed<'_>, Stop> {
+    fn mixed(&self, target: &Board, run: &mut Run) -> Result<Mixed<'_>, Stop> {
         let (Recipe { term, conflicts, partitions, custom, quality, .. }, puzzle) =
             (&self.method.recipe, &self.method.puzzle);
         let cost = puzzle.cost();
@@ -185,8 +186,7 @@ impl Solver {
             whole.push(if target == puzzle.goal() {
                 forward.clone()
             } else {
-                let tables = WeightedPdb::new(partition, target, cost, &TableCache::in_memory());
-                Arc::new(tables.map_err(|_| Stop::MemoryLimit)?)
+                Arc::new(tables_for_one_run(partition, target, cost, run)?)
             });
         }
         for partition in 1..self.patterns.len() {
@@ -203,6 +203,21 @@ impl Solver {
             quality: *quality,
         })
     }
+}
+
+/// No other board can use these, so they count against the run's limits.
+fn tables_for_one_run(
+    partition: &Partition,
+    target: &Board,
+    cost: CostModel,
+    run: &mut Run,
+) -> Result<WeightedPdb, Stop> {
+    run.reserve(partition.bytes(cost))?;
+    let (interrupt, deadline) = run.stop_signals();
+    let cache = TableCache::in_memory().interrupted_by(interrupt);
+    cache.set_deadline(deadline);
+    WeightedPdb::new(partition, target, cost, &cache)
+        .map_err(|_| run.check().err().unwrap_or(Stop::MemoryLimit))
 }
 
 /// What a [`Problem`] borrows.

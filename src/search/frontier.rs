@@ -59,6 +59,7 @@ pub struct Frontier<'p, D: Domain, H> {
     policy: Policy,
     parked: Vec<(NodeId, Label)>,
     least_parked_f: Cost,
+    expanded_before_round: u64,
 }
 
 impl<'p, D: Domain, H: Heuristic<D>> Frontier<'p, D, H> {
@@ -67,7 +68,15 @@ impl<'p, D: Domain, H: Heuristic<D>> Frontier<'p, D, H> {
         run.counter("reopened");
         let (tree, mut open) = (Tree::new(problem, run)?, OpenList::default());
         open.push(tree.label(NodeId::ROOT), NodeId::ROOT, run)?;
-        Ok(Frontier { tree, open, upcoming: None, policy, parked: Vec::new(), least_parked_f: Cost::MAX })
+        Ok(Frontier {
+            tree,
+            open,
+            upcoming: None,
+            policy,
+            parked: Vec::new(),
+            least_parked_f: Cost::MAX,
+            expanded_before_round: 0,
+        })
     }
 
     /// Takes a node of a group off the open list.
@@ -118,15 +127,18 @@ impl<'p, D: Domain, H: Heuristic<D>> Frontier<'p, D, H> {
     fn improve(&mut self, id: NodeId, old: Label, label: Label, run: &mut Run) -> Result<(), Stop> {
         match self.tree.nodes[id.index()].status {
             Status::Open => self.open.forget(old),
-            Status::Dropped => {}
-            Status::Closed | Status::Parked if self.policy.reopen => *run.counter("reopened") += 1.0,
+            Status::Dropped | Status::Released => {}
+            Status::Closed | Status::Parked if self.policy.reopen => {}
             Status::Closed | Status::Parked => return self.park(id, label, run),
         }
         self.enqueue(id, label, run)
     }
 
     fn enqueue(&mut self, id: NodeId, label: Label, run: &mut Run) -> Result<(), Stop> {
-        self.tree.nodes[id.index()].status = Status::Open;
+        let before = std::mem::replace(&mut self.tree.nodes[id.index()].status, Status::Open);
+        if !matches!(before, Status::Open | Status::Dropped) {
+            *run.counter("reopened") += 1.0;
+        }
         self.open.push(label, id, run)
     }
 
@@ -150,19 +162,26 @@ impl<'p, D: Domain, H: Heuristic<D>> Frontier<'p, D, H> {
             let (id, label) = self.parked[at];
             // A node that was parked several times has one current entry.
             if self.tree.g(id) == label.g {
-                *run.counter("reopened") += 1.0;
                 self.enqueue(id, label, run)?;
             }
         }
         self.parked.clear();
         self.least_parked_f = Cost::MAX;
-        self.mark_all(|status| if status == Status::Closed { Status::Dropped } else { status }, run)
+        // With a small step between weights, most rounds close nothing.
+        if std::mem::replace(&mut self.expanded_before_round, run.expanded()) == run.expanded() {
+            return Ok(());
+        }
+        self.mark_all(|status| if status == Status::Closed { Status::Released } else { status }, run)
     }
 
     /// Opens the root alone and keeps every g: a restart of RWA*. See [`revive`](Self::revive).
     pub(crate) fn restart(&mut self, run: &mut Run) -> Result<(), Stop> {
         self.open.clear();
-        self.mark_all(|_| Status::Dropped, run)?;
+        let mark = |status| match status {
+            Status::Open | Status::Dropped => Status::Dropped,
+            _ => Status::Released,
+        };
+        self.mark_all(mark, run)?;
         self.enqueue(NodeId::ROOT, self.tree.label(NodeId::ROOT), run)
     }
 
@@ -172,7 +191,9 @@ impl<'p, D: Domain, H: Heuristic<D>> Frontier<'p, D, H> {
         match self.tree.reach(child, run)? {
             Reached::New(id) => self.open.push(child.label, id, run),
             Reached::Cheaper(id, g) => self.improve(id, Label { g, ..child.label }, child.label, run),
-            Reached::Known(id) if self.tree.nodes[id.index()].status == Status::Dropped => {
+            Reached::Known(id)
+                if matches!(self.tree.nodes[id.index()].status, Status::Dropped | Status::Released) =>
+            {
                 self.enqueue(id, Label { g: self.tree.g(id), ..child.label }, run)
             }
             Reached::Known(_) => Ok(()),

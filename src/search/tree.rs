@@ -31,6 +31,8 @@ pub(super) enum Status {
     Parked,
     /// Taken off the open list without being expanded.
     Dropped,
+    /// Closed in an earlier round, so it may open again.
+    Released,
 }
 
 /// Sixteen bytes with a 64-bit key. There is no parent pointer: undoing `action` gives the parent's key.

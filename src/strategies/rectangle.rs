@@ -85,6 +85,7 @@ impl<D: Domain, H: Heuristic<D>> Search<'_, D, H> {
     }
 
     fn expand(&mut self, parent: NodeId, child_depth: usize, run: &mut Run) -> Result<(), Stop> {
+        *run.counter("reopened") += f64::from(self.tree.is_closed(parent));
         self.tree.expand(parent, &mut self.children, run)?;
         for child in &self.children {
             let Label { g, h, .. } = child.label;

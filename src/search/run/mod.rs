@@ -151,6 +151,11 @@ impl Run {
         self.started.elapsed()
     }
 
+    /// The flag and the moment that end the search, for work that cannot call [`check`](Self::check).
+    pub(crate) fn stop_signals(&self) -> (Arc<AtomicBool>, Option<Instant>) {
+        (self.interrupt.clone().unwrap_or_default(), self.started.checked_add(self.deadline.0))
+    }
+
     /// The expansions so far.
     pub fn expanded(&self) -> u64 {
         self.expanded

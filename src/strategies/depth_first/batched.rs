@@ -226,6 +226,11 @@ impl<'p, D: Domain, H: Heuristic<D>> Stack<'p, D, H> {
         Ok(())
     }
 
+    /// The memory that it has asked its run for.
+    pub(super) fn reserved_bytes(&self) -> usize {
+        (self.nodes.len() - BATCH) * Node::<D, H>::bytes(self.problem.domain)
+    }
+
     fn path(&self, last: Step) -> Vec<Move> {
         let steps = std::iter::successors(Some(last), |step| self.trail.get(step.before as usize).copied());
         let mut path: Vec<Move> = steps.map(|step| Move(step.tag as u8)).collect();

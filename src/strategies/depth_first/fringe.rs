@@ -121,6 +121,7 @@ impl<'p, D: Domain, H: Heuristic<D>> Fringe<'p, D, H> {
                     }
                 }
             }
+            run.release(stack.reserved_bytes());
             Ok(Iteration::CutAt(stack.least_cut))
         };
         let iteration = if threads > 1 { on_threads(threads, run, work) } else { work(run) }?;

@@ -6,7 +6,7 @@
 //!
 //! Korf 1985; Korf 1993.
 
-use super::MAX_DEPTH;
+use super::dive::Dive;
 use super::fringe::Fringe;
 use crate::search::*;
 
@@ -93,63 +93,5 @@ impl Strategy for IdaStar {
 
     fn needs(&self) -> Needs {
         Needs { pruning: self.pruning, ..Needs::default() }
-    }
-}
-
-/// One iteration, one node at a time.
-struct Dive<'a, D: Domain, H> {
-    problem: Problem<'a, D, H>,
-    run: &'a mut Run,
-    scale: Scale,
-    bound: u64,
-    least_cut: u64,
-    /// Filled on the way back from the goal.
-    reversed_path: Vec<Move>,
-}
-
-impl<'a, D: Domain, H: Heuristic<D>> Dive<'a, D, H> {
-    fn iterate(
-        problem: &Problem<'a, D, H>,
-        memo: &H::Memo,
-        scale: Scale,
-        bound: u64,
-        run: &'a mut Run,
-    ) -> Result<Iteration, Stop> {
-        let mut dive =
-            Dive { problem: *problem, run, scale, bound, least_cut: u64::MAX, reversed_path: Vec::new() };
-        if !dive.reaches_goal(problem.start, memo, problem.domain.history(problem.start), 0, 0)? {
-            return Ok(Iteration::CutAt(dive.least_cut));
-        }
-        problem.offer(dive.reversed_path.into_iter().rev().collect(), dive.run);
-        Ok(Iteration::Solved)
-    }
-
-    fn reaches_goal(
-        &mut self,
-        state: &D::State,
-        memo: &H::Memo,
-        history: History,
-        g: Cost,
-        depth: usize,
-    ) -> Result<bool, Stop> {
-        let Problem { domain, heuristic, goal, .. } = self.problem;
-        if depth == MAX_DEPTH {
-            return Err(Stop::MemoryLimit);
-        }
-        self.run.expand()?;
-        for action in (0..domain.move_count()).map(|number| Move(number as u8)) {
-            let Some(history) = domain.follow(state, history, action) else { continue };
-            self.run.generate(1);
-            let (child, change) = domain.successor(state, action);
-            let memo = heuristic.update(memo, &child, change);
-            let (g, h) = (g + domain.cost(change), heuristic.value(&memo));
-            if self.scale.f(g, h) > self.bound {
-                self.least_cut = self.least_cut.min(self.scale.f(g, h));
-            } else if h == 0 && child == *goal || self.reaches_goal(&child, &memo, history, g, depth + 1)? {
-                self.reversed_path.push(action);
-                return Ok(true);
-            }
-        }
-        Ok(false)
     }
 }

@@ -1,6 +1,7 @@
 //! Searches whose memory grows only with the depth.
 
 mod batched;
+mod dive;
 mod fringe;
 mod idastar;
 mod rbfs;
@@ -8,5 +9,5 @@ mod rbfs;
 pub(crate) use idastar::IdaStar;
 pub(crate) use rbfs::Rbfs;
 
-/// A recursive search that goes deeper than this is out of memory: a thread's stack may hold no more.
+/// The deepest recursion that any thread's stack can be trusted to hold.
 const MAX_DEPTH: usize = 2048;

@@ -39,9 +39,11 @@ impl<D: Domain, H: Heuristic<D>> Agent<'_, D, H> {
     }
 }
 
+/// Of the plans that were completed.
 #[derive(Default)]
 struct Effort {
     moves: usize,
+    work: u64,
     most_work: u64,
     seconds: f64,
     most_seconds: f64,
@@ -81,7 +83,7 @@ pub(super) fn run_trials<D: Domain, H: Heuristic<D>>(
 
     let moves = effort.moves.max(1) as f64;
     *run.counter("moves_made") = effort.moves as f64;
-    *run.counter("work_per_move_mean") = run.expanded() as f64 / moves;
+    *run.counter("work_per_move_mean") = effort.work as f64 / moves;
     *run.counter("work_per_move_max") = effort.most_work as f64;
     *run.counter("latency_mean") = effort.seconds / moves;
     *run.counter("latency_max") = effort.most_seconds;
@@ -106,6 +108,7 @@ fn walk<D: Domain, H: Heuristic<D>>(
         let now = Instant::now();
         let seconds = (now - std::mem::replace(&mut began, now)).as_secs_f64();
         effort.moves += agent.path.len() - moves;
+        effort.work += run.expanded() - work;
         effort.most_work = effort.most_work.max(run.expanded() - work);
         effort.seconds += seconds;
         effort.most_seconds = effort.most_seconds.max(seconds);

@@ -2,6 +2,7 @@
 
 mod agents;
 mod bidirectional;
+mod counters;
 mod forward;
 mod model;
 
