@@ -13,7 +13,7 @@ pub struct ReadError {
 impl ReadError {
     /// A problem with the text as a whole.
     pub(crate) fn new(problem: impl Display) -> ReadError {
-        ReadError { file: String::new(), line: None, problem: problem.to_string() }
+        ReadError { file: String::new(), line: None, problem: on_one_line(problem) }
     }
 
     /// A problem on one line.
@@ -26,7 +26,7 @@ impl ReadError {
     }
 
     pub(crate) fn in_file(self, file: impl Display) -> ReadError {
-        ReadError { file: file.to_string(), ..self }
+        ReadError { file: on_one_line(file), ..self }
     }
 
     /// The line at fault, counted from 1.
@@ -50,6 +50,12 @@ impl Display for ReadError {
         }
         f.write_str(&self.problem)
     }
+}
+
+/// A key or a file's name may hold any character.
+fn on_one_line(text: impl Display) -> String {
+    let shown = |c: char| if c.is_control() { c.escape_default().to_string() } else { c.to_string() };
+    text.to_string().chars().map(shown).collect()
 }
 
 /// The user's text in backticks, cut and cleaned so that a message stays one short line.

@@ -24,6 +24,7 @@ fn a_mistake_is_refused_with_its_line_before_anything_runs() {
     for (old, new, line, hint) in [
         ("count", "cuont", 3, "did you mean `count`?"),
         ("\"3x3\"", "\"3y3\"", 2, "not a size"),
+        ("count", "\"co\\nunt\"", 3, "`co\\nunt`"),
         ("[limits]", "[limit]", 5, "did you mean `limits`?"),
         ("\"2s\"", "\"2 weeks\"", 6, "not a time"),
         ("\"2s\"", "2s", 6, "quote"),

@@ -18,6 +18,13 @@ pub(crate) struct IdaStar {
 
 impl IdaStar {
     pub(crate) const USUAL_FRINGE_MB: usize = 32;
+
+    /// One thread fills the fringe while the others wait. In a space as small as the 15-puzzle's that is a good
+    /// part of any search, and a small fringe costs few nodes.
+    fn fringe_bytes_for<D: Domain>(&self, threads: usize) -> usize {
+        let is_small = size_of::<D::Key>() <= size_of::<u64>();
+        self.fringe_bytes / if threads > 1 && is_small { 16 } else { 1 }
+    }
 }
 
 /// g + w h in thousandths, so that equal priorities are exactly equal.
@@ -60,7 +67,9 @@ impl Strategy for IdaStar {
     ) -> Result<End, Stop> {
         let scale = Scale { weight: (self.weight * Scale::ONE as f64 + 1e-6) as u64 };
         let memo = problem.heuristic.evaluate(problem.start);
-        let mut fringe = Fringe::new(problem, memo, scale, self.fringe_bytes, run);
+        // Workers stop each other by proving the optimum, which a weighted search never does.
+        let threads = if self.weight == 1.0 { run.threads() } else { 1 };
+        let mut fringe = Fringe::new(problem, memo, scale, self.fringe_bytes_for::<D>(threads), run);
         let mut bound = scale.f(0, problem.heuristic.value(&memo));
         run.generate(1);
         problem.offer_if_solved(run);
@@ -76,8 +85,7 @@ impl Strategy for IdaStar {
             *run.counter("iterations") += 1.0;
             let iteration = match self.pruning {
                 Pruning::Parent => Dive::iterate(problem, &memo, scale, bound, run)?,
-                // Workers stop each other by proving the optimum, which a weighted search never does.
-                _ => fringe.iterate(bound, if self.weight == 1.0 { run.threads() } else { 1 }, run)?,
+                _ => fringe.iterate(bound, threads, run)?,
             };
             match iteration {
                 Iteration::Solved => break,
