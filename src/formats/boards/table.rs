@@ -10,10 +10,14 @@ use crate::formats::text::{numbered_lines, without_comment};
 /// How far down a header is looked for.
 const MAX_TITLE_LINES: usize = 20;
 
+/// How far across boards are looked for, if no column is named for them.
+const MAX_UNNAMED_COLUMNS: usize = 20;
+
 /// A quoted cell may run over this many lines. A quote that is open for longer is a stray one.
 const MAX_CELL_LINES: usize = 200;
 
 /// Where a table keeps what.
+#[derive(Clone, Copy)]
 pub(super) struct Table {
     header_line: usize,
     delimiter: u8,
@@ -26,34 +30,37 @@ impl Table {
     /// The table in a text, if a header names a column and a row below it has several tiles there.
     pub(super) fn find(text: &str) -> Option<Table> {
         let lines: Vec<_> = rows(text).filter(|(_, row)| !is_remark(row)).take(MAX_TITLE_LINES).collect();
+        let under = |(line, header): &(usize, Cow<str>)| {
+            let delimiters =
+                [b'\t', b';', b','].into_iter().filter(|&sign| header.contains(char::from(sign)));
+            delimiters.flat_map(|delimiter| Table::readings(*line, header, delimiter)).collect()
+        };
+        let readings: Vec<Vec<Table>> = lines.iter().map(under).collect();
         // The first row may be mistyped, so later ones are tried next.
-        let mut pairs = (1..lines.len()).flat_map(|down| lines.iter().zip(&lines[down..]));
-        pairs.find_map(|((line, header), (_, row))| {
-            [b'\t', b';', b','].into_iter().find_map(|delimiter| Table::headed(*line, header, row, delimiter))
+        let mut pairs = (1..lines.len()).flat_map(|down| lines.iter().zip(&readings).zip(&lines[down..]));
+        pairs.find_map(|(((_, header), readings), (_, row))| {
+            let fits = |table: &Table| {
+                (!is_comment(header) || row.contains(char::from(table.delimiter)))
+                    && !is_comment(row)
+                    && cells(row, table.delimiter).get(table.board).is_some_and(holds_tiles)
+            };
+            readings.iter().copied().find(fits)
         })
     }
 
-    fn headed(header_line: usize, header: &str, row: &str, delimiter: u8) -> Option<Table> {
-        let has_cells = |line: &str| line.contains(char::from(delimiter));
-        let is_header = has_cells(header) && (!is_comment(header) || has_cells(row)) && !is_comment(row);
-        let header = is_header.then(|| cells(header, delimiter))?;
+    /// The tables that a line may be the header of, the likeliest first.
+    fn readings(header_line: usize, header: &str, delimiter: u8) -> Vec<Table> {
+        let header = cells(header, delimiter);
         let header: Vec<&str> = header.iter().collect();
         let goal = header.iter().position(|name| names::is_goal(name));
         let optimum = header.iter().position(|name| names::is_optimum(name));
-        let holds_tiles = |cell: &str| {
-            cell.contains('/')
-                || tiles::words(cell).len() > 3
-                || read_one(cell, ReadOptions::default()).is_ok()
-        };
         // Beside a column of goals, the boards' column may have any name. `Goal,1 2/3 0` is no header, though.
         let is_all_names = goal.is_some()
             && !header.iter().any(|name| holds_tiles(name) || names::standard_goal(name).is_some());
-        let others = (0..header.len())
+        let others = (0..header.len().min(MAX_UNNAMED_COLUMNS))
             .filter(|&column| is_all_names && Some(column) != goal && !header[column].is_empty());
-        let mut columns = names::board_places(&header).into_iter().chain(others).peekable();
-        let row = columns.peek().map(|_| cells(row, delimiter))?;
-        let board = columns.find(|&column| row.get(column).is_some_and(holds_tiles))?;
-        Some(Table { header_line, delimiter, board, goal, optimum })
+        let columns = names::board_places(&header).into_iter().chain(others);
+        columns.map(|board| Table { header_line, delimiter, board, goal, optimum }).collect()
     }
 
     pub(super) fn read(&self, text: &str, options: ReadOptions) -> Result<Vec<BoardEntry>, ReadError> {
@@ -76,6 +83,10 @@ impl Table {
         let goal = cell(self.goal).map(|goal| super::goal_for(&board, goal, options)).transpose()?;
         Ok(BoardEntry { board, line, optimum: cell(self.optimum).and_then(sole_number), goal })
     }
+}
+
+fn holds_tiles(cell: &str) -> bool {
+    cell.contains('/') || tiles::words(cell).len() > 3 || read_one(cell, ReadOptions::default()).is_ok()
 }
 
 fn is_comment(row: &str) -> bool {
