@@ -282,9 +282,7 @@ impl<D: Domain + 'static, H: Heuristic<D>> BoxedEstimate for Unboxing<'_, D, H> 
 
     fn estimate_batch(&self, states: &[Boxed], values: &mut Vec<Cost>) {
         let states: Vec<D::State> = states.iter().map(|state| state.get::<D::State>().clone()).collect();
-        let mut memos = Vec::with_capacity(states.len());
-        self.0.evaluate_batch(&states, &mut memos);
-        values.extend(memos.iter().map(|memo| self.0.value(memo)));
+        self.0.estimate_batch(&states, values);
     }
 }
 

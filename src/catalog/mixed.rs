@@ -45,6 +45,8 @@ pub(super) trait AnyHeuristic<D: Domain>: Sync {
     fn restore(&self, state: &D::State, stored: Stored, slot: &mut [u8]) -> Cost;
     fn takes_batches(&self) -> bool;
     fn evaluate_batch(&self, states: &[D::State], memos: &mut [MixedMemo], slot: Range<usize>);
+    /// Raises each value to its estimate for that state.
+    fn raise_batch(&self, states: &[D::State], values: &mut [Cost]);
 }
 
 fn keep<D: Domain, H: Heuristic<D, Memo: Packed>>(heuristic: &H, memo: H::Memo, slot: &mut [u8]) -> Cost {
@@ -91,6 +93,14 @@ impl<D: Domain, H: Heuristic<D, Memo: Packed>> AnyHeuristic<D> for H {
         Heuristic::evaluate_batch(self, states, &mut own);
         for (mixed, own) in memos.iter_mut().zip(own) {
             mixed.value = mixed.value.max(keep(self, own, &mut mixed.parts[slot.clone()]));
+        }
+    }
+
+    fn raise_batch(&self, states: &[D::State], values: &mut [Cost]) {
+        let mut own = Vec::new();
+        self.estimate_batch(states, &mut own);
+        for (value, own) in values.iter_mut().zip(own) {
+            *value = own.max(*value);
         }
     }
 }
@@ -197,6 +207,15 @@ impl<D: Domain> Heuristic<D> for Mixed<'_, D> {
         memos.resize(first + states.len(), MixedMemo::EMPTY);
         for part in &self.parts {
             part.heuristic.evaluate_batch(states, &mut memos[first..], part.slot.clone());
+        }
+    }
+
+    #[inline(never)]
+    fn estimate_batch(&self, states: &[D::State], values: &mut Vec<Cost>) {
+        let first = values.len();
+        values.resize(first + states.len(), 0);
+        for part in &self.parts {
+            part.heuristic.raise_batch(states, &mut values[first..]);
         }
     }
 }

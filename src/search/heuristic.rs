@@ -102,6 +102,14 @@ pub trait Heuristic<D: Domain>: Sync {
             memos.push(self.evaluate(state));
         }
     }
+
+    /// The same, for a caller that wants the [values](Self::value) alone. Only a heuristic with large memos gains from
+    /// a version of its own.
+    fn estimate_batch(&self, states: &[D::State], values: &mut Vec<Cost>) {
+        let mut memos = Vec::with_capacity(states.len());
+        self.evaluate_batch(states, &mut memos);
+        values.extend(memos.iter().map(|memo| self.value(memo)));
+    }
 }
 
 /// The heuristic of a blind search: 0 for every state of any domain.

@@ -4,6 +4,7 @@
 
 /// The bytes that come from memory together. Going through that many in order counts as one step of work.
 pub(crate) const CACHE_LINE: usize = 64;
+pub(super) const HUGE_PAGE: usize = 2 << 20;
 
 /// Starts loading the cache line at an address, which need not be valid.
 #[inline(always)]
@@ -24,19 +25,22 @@ pub fn prefetch<T>(address: *const T) {
 
 /// Asks for huge pages under a vector's whole capacity. It helps the parts not yet touched.
 pub(crate) fn prefer_huge_pages<T>(items: &mut Vec<T>) {
+    prefer_huge_pages_at(items.as_mut_ptr().cast(), items.capacity() * size_of::<T>());
+}
+
+/// The same for any block of memory.
+pub(super) fn prefer_huge_pages_at(start: *mut u8, bytes: usize) {
     #[cfg(target_os = "linux")]
     {
-        const HUGE_PAGE: usize = 2 << 20;
-        let start = items.as_mut_ptr().cast::<u8>();
         let skipped = start.align_offset(HUGE_PAGE);
-        let length = (items.capacity() * size_of::<T>()).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
+        let length = bytes.saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
         if length > 0 {
-            // SAFETY: the range lies inside the allocation, and this advice leaves its contents alone.
-            unsafe { libc::madvise(start.add(skipped).cast(), length, libc::MADV_HUGEPAGE) };
+            // SAFETY: this advice leaves the contents of memory alone.
+            unsafe { libc::madvise(start.wrapping_add(skipped).cast(), length, libc::MADV_HUGEPAGE) };
         }
     }
     #[cfg(not(target_os = "linux"))]
-    let _ = items;
+    let _ = (start, bytes);
 }
 
 /// Suits the allocator to a memory limit. By default it keeps some tens of megabytes of freed blocks for reuse, which

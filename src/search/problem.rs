@@ -2,6 +2,8 @@
 
 use super::{Cost, Domain, End, Heuristic, Move, Quality, Run, Stop, Zero};
 
+const MISCOUNTED: Stop = Stop::Error("the heuristic must give one estimate for each state of a batch");
+
 /// A start, a goal, and the means to search between them.
 #[non_exhaustive]
 pub struct Problem<'p, D: Domain, H> {
@@ -68,10 +70,27 @@ impl<'p, D: Domain, H: Heuristic<D>> Problem<'p, D, H> {
         if !states.is_empty() {
             self.heuristic.evaluate_batch(states, &mut memos);
         }
-        if memos.len() != states.len() {
-            return Err(Stop::Error("the heuristic must give one estimate for each state of a batch"));
+        if memos.len() == states.len() { Ok(memos) } else { Err(MISCOUNTED) }
+    }
+
+    /// The same for [`Heuristic::estimate_batch`], whose answer replaces `values`.
+    #[inline(never)]
+    pub(crate) fn estimate_batch(
+        &self,
+        states: &[D::State],
+        values: &mut Vec<Cost>,
+        run: &mut Run,
+    ) -> Result<(), Stop> {
+        run.check()?;
+        // The heuristic may make a memo for each state on the way.
+        let memo_bytes = states.len() * size_of::<H::Memo>();
+        run.reserve(memo_bytes)?;
+        values.clear();
+        if !states.is_empty() {
+            self.heuristic.estimate_batch(states, values);
         }
-        Ok(memos)
+        run.release(memo_bytes);
+        if values.len() == states.len() { Ok(()) } else { Err(MISCOUNTED) }
     }
 
     /// The state that a legal move leads to, its memo, and the move's cost. It is for code that is seldom run: the

@@ -1,3 +1,4 @@
+use super::by_round;
 use super::engine::Priority;
 use crate::search::*;
 use crate::strategies::ranges::{check_weight, require};
@@ -61,8 +62,17 @@ impl Strategy for BatchWeightedAStar {
         }
         // A tree would ask for the children of each node apart. So it stays blind, and the estimates are put in later.
         run.prove(problem.estimate(problem.start));
+        let blind = problem.blind();
+        if by_round::serves(&blind, run) {
+            return by_round::search(
+                self,
+                &blind,
+                &|states, h, run| problem.estimate_batch(states, h, run),
+                run,
+            );
+        }
         let mut states = Vec::new();
-        self.rounds(&problem.blind(), &mut |children, run| estimate(problem, children, &mut states, run), run)
+        self.rounds(&blind, &mut |children, run| estimate(problem, children, &mut states, run), run)
     }
 
     fn guarantee(&self) -> Guarantee {
@@ -143,7 +153,7 @@ impl BatchWeightedAStar {
 }
 
 /// Whether a priority is below U. Before the first solution every one is, however large.
-fn is_below(priority: f64, incumbent: Cost) -> bool {
+pub(super) fn is_below(priority: f64, incumbent: Cost) -> bool {
     incumbent == Cost::MAX || priority < f64::from(incumbent)
 }
 
@@ -155,15 +165,14 @@ fn estimate<D: Domain, H: Heuristic<D>>(
     run: &mut Run,
 ) -> Result<(), Stop> {
     states.clear();
-    let memo_bytes = children.len() * size_of::<H::Memo>();
-    run.reserve(memo_bytes)?;
     for some in children.chunks(COPIED_AT_ONCE) {
         states.extend(some.iter().map(|child| child.state.clone()));
         run.work(some.len())?;
     }
-    for (child, memo) in children.iter_mut().zip(problem.evaluate_batch(states, run)?) {
-        child.label.h = problem.heuristic.value(&memo);
+    let mut estimates = Vec::new();
+    problem.estimate_batch(states, &mut estimates, run)?;
+    for (child, h) in children.iter_mut().zip(estimates) {
+        child.label.h = h;
     }
-    run.release(memo_bytes);
     Ok(())
 }

@@ -7,6 +7,7 @@ mod buckets;
 mod by_block;
 mod by_layer;
 mod by_rank;
+mod by_round;
 mod engine;
 mod greedy;
 mod weighted;

@@ -1,4 +1,4 @@
-//! The loops that go a layer at a time, against the common loops that they stand in for.
+//! The loops that go a layer or a round at a time, against the common loops that they stand in for.
 
 use std::sync::Arc;
 
@@ -6,11 +6,11 @@ use crate::domains::tiles::{
     Automaton, Board, CostModel, Generator, Position, Puzzle, Scramble, Shape, Slide,
 };
 use crate::search::*;
-use crate::strategies::{AStar, Bae, BuiltIn};
+use crate::strategies::{AStar, Bae, BatchWeightedAStar, BuiltIn, Ties};
 
 type Tiles = Slide<u64>;
 
-/// A function of whole states. If it takes batches, only the common loops serve it.
+/// A function of whole states. If it takes batches, A* and BAE* take the common loop, and if not, batch weighted A* does.
 struct Estimate<'f> {
     function: &'f (dyn Fn(&Position<u64>) -> Cost + Sync),
     takes_batches: bool,
@@ -50,7 +50,7 @@ fn puzzle(rows: usize, columns: usize) -> Puzzle {
     Puzzle::slide(Board::new(shape, 0..shape.cells() as u16).unwrap(), CostModel::Unit)
 }
 
-/// The records of the layered loop and of the common one, under the estimate that `towards` makes for each target.
+/// The records of a strategy's two loops, under the estimate that `towards` makes for each target.
 fn both_ways<F: Fn(&Position<u64>) -> Cost + Sync>(
     strategy: &BuiltIn,
     (puzzle, start): (&Puzzle, &Board),
@@ -67,6 +67,7 @@ fn both_ways<F: Fn(&Position<u64>) -> Cost + Sync>(
         let _ = match strategy {
             BuiltIn::AStar(astar) => astar.search(&problem, &mut run),
             BuiltIn::Bae(bae) => bae.search(&problem, &mut run),
+            BuiltIn::BatchWeightedAStar(batched) => batched.search(&problem, &mut run),
             _ => unreachable!(),
         };
         let record = run.finish();
@@ -90,13 +91,13 @@ fn sum(term: Term, target: &Board) -> impl Fn(&Position<u64>) -> Cost + Sync + u
     }
 }
 
-fn assert_same([layered, common]: [Record; 2], start: &Board) {
+fn assert_same([singly, by_batches]: [Record; 2], start: &Board) {
     let story = |record: Record| {
         let steps: Vec<_> =
             record.improvements.iter().map(|step| (step.expanded, step.cost, step.lower_bound)).collect();
         (record.path, record.expanded, record.generated, record.counters, steps)
     };
-    assert_eq!(story(layered), story(common), "{start}");
+    assert_eq!(story(singly), story(by_batches), "{start}");
 }
 
 fn layered() -> [BuiltIn; 3] {
@@ -152,5 +153,94 @@ fn they_leave_a_heuristic_that_is_not_consistent_after_all_to_the_common_loop() 
             let [layered, common] = both_ways(&strategy, (&puzzle, &start), patchy, Limits::default());
             assert!(layered.path.is_some() && layered.path == common.path, "{start}");
         }
+    }
+}
+
+/// Batch weighted A* with each of its settings in turn.
+fn batched() -> Vec<BuiltIn> {
+    let mut strategies = Vec::new();
+    for (weight, batch) in [(1.0, 1), (1.0, 300), (1.3, 7), (2.0, 1000), (5.0, 40)] {
+        let plain = BatchWeightedAStar::new(weight, batch);
+        let forms = [
+            plain,
+            BatchWeightedAStar { oldest_first: true, stops_at_first: true, ..plain },
+            BatchWeightedAStar { ties: Ties::LowG, ..plain },
+        ];
+        strategies.extend(forms.map(BuiltIn::from));
+    }
+    strategies
+}
+
+/// Manhattan distance plus a number below `spread` that depends on the state, as a network's error does.
+fn noisy(spread: u64, target: &Board) -> impl Fn(&Position<u64>) -> Cost + Sync + use<> {
+    let manhattan = sum(STEPS, target);
+    move |state| match manhattan(state) {
+        0 => 0,
+        steps => steps + (hash(&state.cells) % spread) as Cost,
+    }
+}
+
+#[test]
+fn rounds_expand_and_reopen_the_same_nodes_and_give_the_same_path() {
+    // The widest spread gives more labels to a round than there are cursors.
+    let cases = [
+        (puzzle(3, 3), Scramble::Uniform, 1),
+        (puzzle(3, 3), Scramble::Uniform, 9),
+        (puzzle(2, 4), Scramble::Uniform, 2000),
+        (puzzle(4, 4), Scramble::Walk(60), 3),
+        (puzzle(3, 3), Scramble::Walk(0), 1),
+    ];
+    let mut reopened = 0.0;
+    for (puzzle, scramble, spread) in cases {
+        for start in Generator::new(&puzzle, scramble, 7).take(3) {
+            for strategy in batched() {
+                for limits in [Limits::default().with_nodes(12_000), Limits::default().with_nodes(77)] {
+                    let records =
+                        both_ways(&strategy, (&puzzle, &start), |target| noisy(spread, target), limits);
+                    reopened += records[0].counter("reopened").unwrap();
+                    assert_same(records, &start);
+                }
+            }
+        }
+    }
+    assert!(reopened > 10_000.0, "only {reopened} nodes were reopened");
+}
+
+#[test]
+fn rounds_without_estimates_exhaust_a_board_that_cannot_be_solved() {
+    let puzzle = puzzle(2, 3);
+    let start = Board::new(puzzle.shape(), vec![0, 2, 1, 3, 4, 5]).unwrap();
+    for strategy in batched() {
+        let records =
+            both_ways(&strategy, (&puzzle, &start), |target| sum(NOTHING, target), Limits::default());
+        assert!(records[0].cost.is_none() && records[0].expanded >= 360);
+        assert_same(records, &start);
+    }
+}
+
+#[test]
+fn rounds_agree_while_their_stores_grow_and_stop_at_a_memory_limit() {
+    let puzzle = puzzle(4, 4);
+    let start = Generator::new(&puzzle, Scramble::Uniform, 1).next().unwrap();
+    let strategy = BatchWeightedAStar::new(1.0, 1000).into();
+    let within = |limits| both_ways(&strategy, (&puzzle, &start), |target| sum(STEPS, target), limits);
+    let records = within(Limits::default().with_nodes(400_000));
+    assert_eq!(records[0].expanded, 400_000);
+    assert_same(records, &start);
+
+    let [common, by_round] = within(Limits::default().with_memory(32 << 20));
+    assert!(by_round.cost.is_none() && by_round.peak_bytes <= 32 << 20);
+    assert!(by_round.expanded > common.expanded * 3 / 4, "{} and {}", by_round.expanded, common.expanded);
+}
+
+#[test]
+fn rounds_find_a_path_under_a_heuristic_that_changes_its_mind() {
+    let puzzle = puzzle(2, 4);
+    let random = std::sync::Mutex::new(Random::new(1));
+    let fickle = |_: &Board| |_: &Position<u64>| random.lock().unwrap().below(20) as Cost;
+    for start in Generator::new(&puzzle, Scramble::Uniform, 3).take(5) {
+        let strategy = BatchWeightedAStar::new(2.0, 50).into();
+        let [_, by_round] = both_ways(&strategy, (&puzzle, &start), fickle, Limits::default());
+        assert!(by_round.path.is_some(), "{start}");
     }
 }
