@@ -10,12 +10,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _arrays, _native
+from . import _native
 
 Function = Callable[..., ArrayLike]
 
 # What may stand in a spec, and in the column `pinned`.
 WORD = r"[A-Za-z0-9_.-]"
+
+INT64 = np.dtype(np.int64)
 
 
 @dataclass(frozen=True)
@@ -72,10 +74,10 @@ def name_of(heuristic: Heuristic) -> str:
 def for_native(heuristic: Heuristic, name: str, version: str) -> dict[str, Any]:
     function, takes_target = heuristic.function, _takes_target(heuristic.function)
 
-    def estimate(rows: bytes, target: bytes) -> bytes:
-        states = _arrays.from_bytes(rows).reshape(len(rows) // len(target), -1)
-        count = len(states)
-        estimates = function(states, _arrays.from_bytes(target)) if takes_target else function(states)
+    def estimate(rows: bytearray, target: bytearray) -> bytes:
+        count = len(rows) // len(target)
+        states = np.ndarray((count, len(target) // 8), INT64, rows)
+        estimates = function(states, np.frombuffer(target, INT64)) if takes_target else function(states)
         return _checked(estimates, count, name)
 
     return {
@@ -99,17 +101,19 @@ def _takes_target(function: Function) -> bool:
 
 
 def _checked(estimates: Any, count: int, name: str) -> bytes:
-    def refusal(what: str) -> ValueError:
-        wanted = f"it must return one number for each state, in the shape ({count},)"
-        return ValueError(f"the heuristic {name} returned {what}; {wanted}")
-
     try:
         array = np.asarray(estimates)
     except ValueError:
-        raise refusal("rows of unequal shapes") from None
+        raise _refusal("rows of unequal shapes", count, name) from None
     if array.dtype.kind not in "biuf":
-        raise refusal(f"{estimates!r:.60}" if array.ndim == 0 else f"values of the type {array.dtype}")
+        what = f"{estimates!r:.60}" if array.ndim == 0 else f"values of the type {array.dtype}"
+        raise _refusal(what, count, name)
     # A network's last layer gives a column.
     if array.shape not in ((count,), (count, 1)):
-        raise refusal(f"the shape {array.shape}")
+        raise _refusal(f"the shape {array.shape}", count, name)
     return array.astype(np.float64, copy=False).tobytes()
+
+
+def _refusal(what: str, count: int, name: str) -> ValueError:
+    wanted = f"it must return one number for each state, in the shape ({count},)"
+    return ValueError(f"the heuristic {name} returned {what}; {wanted}")

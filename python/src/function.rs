@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::PyBytes;
+use pyo3::types::{PyByteArray, PyBytes};
 use slidelab::search::Quality;
 
 use crate::host::{self, Estimator, Question};
@@ -18,7 +18,7 @@ pub struct Function {
     admissible: bool,
     consistent: bool,
     takes_target: bool,
-    /// From the bytes of the states and of the target, to the bytes of one `float64` for each state.
+    /// From the states and the target as `int64`, to one `float64` for each state, all as bytes.
     estimate: Py<PyAny>,
 }
 
@@ -47,8 +47,12 @@ struct Callback {
 impl Estimator for Callback {
     fn estimate(&self, question: &Question) -> Option<Vec<f64>> {
         self.stop.calling_back(|py| {
-            let bytes = |numbers: &[u16]| PyBytes::new(py, bytemuck::cast_slice(numbers));
-            let answer = self.estimate.bind(py).call1((bytes(question.states), bytes(question.target)))?;
+            let states = PyByteArray::new_with(py, question.count * size_of_val(question.target), |bytes| {
+                (question.write_states)(bytes.as_chunks_mut().0);
+                Ok(())
+            })?;
+            let target = PyByteArray::new(py, question.target.as_flattened());
+            let answer = self.estimate.bind(py).call1((states, target))?;
             Ok(bytemuck::pod_collect_to_vec(answer.cast::<PyBytes>()?.as_bytes()))
         })
     }

@@ -4,7 +4,7 @@ use std::slice;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::rows::{Numbered, rows_of};
+use super::rows::{Numbered, Wide, write_rows};
 use crate::catalog::{Catalog, HeuristicEntry, HeuristicFactory, LabDomain, Purpose, Settings, StateOf};
 use crate::domains::grid::Grid;
 use crate::domains::hanoi::Towers;
@@ -18,10 +18,12 @@ const MOST: Cost = 1 << 28;
 
 /// What a search asks of a [`Function`].
 pub struct Question<'q> {
-    /// The rows of the states, one after the other.
-    pub states: &'q [u16],
+    /// The number of states.
+    pub count: usize,
+    /// Writes their rows, one after the other, straight into the host's memory.
+    pub write_states: &'q dyn Fn(&mut [Wide]),
     /// The row of the state to reach: the goal or, for a backward search, the start.
-    pub target: &'q [u16],
+    pub target: &'q [Wide],
 }
 
 /// The host's side of a [`Function`].
@@ -123,42 +125,53 @@ impl<D: Numbered> HeuristicFactory<D> for Factory {
         _: &mut Run,
     ) -> Result<Aimed<'t, D>, Stop> {
         let target = space.domain.encode(target);
-        Ok(Aimed { factory: self, scale: space.scale, target_row: space.domain.numbers(&target), target })
-    }
-}
-
-impl Factory {
-    /// Appends a cost for each state, unless the search is to stop.
-    fn ask(&self, question: &Question, scale: f64, costs: &mut Vec<Cost>) -> Option<()> {
-        let Function { name, estimator, .. } = &self.function;
-        if self.interrupt.load(Relaxed) {
-            return None;
-        }
-        let estimates = estimator.estimate(question)?;
-        let most = f64::from(MOST) / scale;
-        let is_usable = |estimate: &f64| estimate.is_finite() && *estimate <= most;
-        if let Some(place) = estimates.iter().position(|estimate| !is_usable(estimate)) {
-            let state = question.states.chunks(question.target.len()).nth(place)?;
-            estimator.reject(format!(
-                "the heuristic {name} gave {:?} for the state {state:?}; \
-                 an estimate must be a finite number of at most {}",
-                estimates[place],
-                most.floor()
-            ));
-            return None;
-        }
-        // True costs are whole, so the nearest whole number is as admissible and as consistent as the estimate was.
-        // The cast takes a negative one to 0.
-        costs.extend(estimates.iter().map(|estimate| (estimate * scale + 0.5) as Cost));
-        Some(())
+        let target_row =
+            space.domain.numbers(&target).into_iter().map(|number| i64::from(number).to_ne_bytes());
+        Ok(Aimed { factory: self, space, target_row: target_row.collect(), target })
     }
 }
 
 struct Aimed<'t, D: Numbered> {
     factory: &'t Factory,
-    scale: f64,
+    space: &'t Space<D>,
     target: D::State,
-    target_row: Vec<u16>,
+    target_row: Vec<Wide>,
+}
+
+impl<D: Numbered> Aimed<'_, D> {
+    /// Appends a cost for each state, unless the search is to stop.
+    fn ask(&self, states: &[D::State], costs: &mut Vec<Cost>) -> Option<()> {
+        let Function { name, estimator, .. } = &self.factory.function;
+        let Space { domain, scale } = self.space;
+        if self.factory.interrupt.load(Relaxed) {
+            return None;
+        }
+        let estimates = estimator.estimate(&Question {
+            count: states.len(),
+            write_states: &|rows| write_rows::<D>(states, self.target_row.len(), rows),
+            target: &self.target_row,
+        })?;
+        let most = f64::from(MOST) / scale;
+        let is_usable = |estimate: f64| (f64::MIN..=most).contains(&estimate);
+        // Without an early exit, the compiler checks several at a time.
+        if !estimates.iter().fold(true, |all, &estimate| all & is_usable(estimate)) {
+            let (estimate, state) = estimates.iter().zip(states).find(|pair| !is_usable(*pair.0))?;
+            estimator.reject(format!(
+                "the heuristic {name} gave {estimate:?} for the state {:?}; \
+                 an estimate must be a finite number of at most {}",
+                domain.numbers(state),
+                most.floor()
+            ));
+            return None;
+        }
+        // True costs are whole, so the nearest whole number is as admissible and as consistent as the estimate was.
+        // The cast takes a negative one to 0. Strategies rely on a 0 at the target, which a network seldom gives.
+        let cost = |(estimate, state): (&f64, &D::State)| {
+            if *state == self.target { 0 } else { (estimate * scale + 0.5) as Cost }
+        };
+        costs.extend(estimates.iter().zip(states).map(cost));
+        Some(())
+    }
 }
 
 impl<D: Numbered> Heuristic<D> for Aimed<'_, D> {
@@ -175,17 +188,15 @@ impl<D: Numbered> Heuristic<D> for Aimed<'_, D> {
 
     fn evaluate_batch(&self, states: &[D::State], costs: &mut Vec<Cost>) {
         let first = costs.len();
-        let rows = rows_of::<D>(states, self.target_row.len());
-        let question = Question { states: &rows, target: &self.target_row };
-        if self.factory.ask(&question, self.scale, costs).is_none() {
+        if self.ask(states, costs).is_none() {
             // A heuristic cannot end a search. It gives zeros until the flag is seen, and the outcome is thrown away.
             self.factory.interrupt.store(true, Relaxed);
         }
         costs.resize(first + states.len(), 0);
-        // Strategies rely on a 0 at the target, which a network seldom gives.
-        for (cost, _) in costs[first..].iter_mut().zip(states).filter(|(_, state)| **state == self.target) {
-            *cost = 0;
-        }
+    }
+
+    fn estimate_batch(&self, states: &[D::State], costs: &mut Vec<Cost>) {
+        self.evaluate_batch(states, costs);
     }
 
     fn evaluate(&self, state: &D::State) -> Cost {

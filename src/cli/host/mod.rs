@@ -16,7 +16,7 @@ use std::path::PathBuf;
 
 pub use function::{Estimator, Function, Question};
 pub use instances::{Description, generate, read, verdict};
-pub use rows::states_along;
+pub use rows::{Wide, states_along};
 pub use solve::{Answer, Request};
 pub use sweep::{Sweep, export, report};
 

@@ -11,11 +11,16 @@ use crate::tables::TableCache;
 
 /// An encoding that gives the [`numbers`](crate::search::Domain::numbers) of a state without a vector for each.
 pub(super) trait Numbered: Encoding {
+    /// Whether a state is known to be a word of four-bit numbers.
+    const HAS_NIBBLES: bool = false;
+
     /// The number at one place of a state's row.
     fn number(state: &Self::State, place: usize) -> u16;
 }
 
 impl<C: Cells> Numbered for Slide<C> {
+    const HAS_NIBBLES: bool = C::CAPACITY == 16;
+
     #[inline(always)]
     fn number(position: &Position<C>, cell: usize) -> u16 {
         position.tile(cell)
@@ -50,21 +55,37 @@ impl Numbered for Grid {
     }
 }
 
-/// The rows of some states, one after the other.
-pub(super) fn rows_of<D: Numbered>(states: &[D::State], width: usize) -> Vec<u16> {
-    // With a constant width, the compiler unpacks a 15-puzzle with no loop.
-    if width == 16 { rows_of_width::<D>(states, 16) } else { rows_of_width::<D>(states, width) }
-}
+/// A number as the bytes of an `i64`, which is what hosts compute with. Their buffers need not be aligned.
+pub type Wide = [u8; 8];
 
-#[inline(always)]
-fn rows_of_width<D: Numbered>(states: &[D::State], width: usize) -> Vec<u16> {
-    let mut rows = vec![0; states.len() * width];
+/// For each byte, its low and its high four bits.
+static NIBBLES: [[Wide; 2]; 256] = {
+    let mut pairs = [[[0; 8]; 2]; 256];
+    let mut byte = 0;
+    while byte < 256 {
+        pairs[byte] = [(byte as i64 % 16).to_ne_bytes(), (byte as i64 / 16).to_ne_bytes()];
+        byte += 1;
+    }
+    pairs
+};
+
+/// Writes the rows of some states, one after the other.
+pub(super) fn write_rows<D: Numbered>(states: &[D::State], width: usize, rows: &mut [Wide]) {
+    if D::HAS_NIBBLES && width == 16 {
+        // A 15-puzzle takes eight writes and no loop.
+        for (row, state) in rows.as_chunks_mut::<16>().0.iter_mut().zip(states) {
+            for (byte, pair) in row.as_chunks_mut().0.iter_mut().enumerate() {
+                *pair =
+                    NIBBLES[usize::from(D::number(state, 2 * byte) | D::number(state, 2 * byte + 1) << 4)];
+            }
+        }
+        return;
+    }
     for (row, state) in rows.chunks_exact_mut(width).zip(states) {
         for (place, number) in row.iter_mut().enumerate() {
-            *number = D::number(state, place);
+            *number = i64::from(D::number(state, place)).to_ne_bytes();
         }
     }
-    rows
 }
 
 /// The rows of the start and of the state after each move of a path, one after the other.
