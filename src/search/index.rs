@@ -18,7 +18,7 @@ const SMALL: usize = 1 << 18;
 const AHEAD: usize = 32;
 
 #[inline(always)]
-pub(crate) fn hash(key: &impl Hash) -> u64 {
+pub(super) fn hash(key: &impl Hash) -> u64 {
     FixedState::default().hash_one(key)
 }
 

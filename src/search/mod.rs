@@ -48,7 +48,6 @@ pub use frontier::{Frontier, Policy};
 pub use frontiers::Frontiers;
 pub use graph::{Estimates, Graph};
 pub use heuristic::{FromFn, Heuristic, Quality, Stored, Zero, from_fn};
-pub(crate) use index::hash;
 pub use label::{Label, Rank};
 pub use node::{NodeId, Reached};
 pub use open::{Group, OpenList, Order};

@@ -1,5 +1,7 @@
 //! States as rows of numbers.
 
+use std::any::Any;
+
 use super::{Error, bad_input};
 use crate::catalog::{Encoding, Instance, StateOf};
 use crate::domains::grid::{Grid, Point};
@@ -11,19 +13,25 @@ use crate::tables::TableCache;
 
 /// An encoding that gives the [`numbers`](crate::search::Domain::numbers) of a state without a vector for each.
 pub(super) trait Numbered: Encoding {
-    /// Whether a state is known to be a word of four-bit numbers.
-    const HAS_NIBBLES: bool = false;
-
     /// The number at one place of a state's row.
     fn number(state: &Self::State, place: usize) -> u16;
+
+    /// The whole row, if the state keeps it in one word with four bits for each number.
+    #[inline(always)]
+    fn nibbles(_state: &Self::State) -> Option<u64> {
+        None
+    }
 }
 
 impl<C: Cells> Numbered for Slide<C> {
-    const HAS_NIBBLES: bool = C::CAPACITY == 16;
-
     #[inline(always)]
     fn number(position: &Position<C>, cell: usize) -> u16 {
         position.tile(cell)
+    }
+
+    #[inline(always)]
+    fn nibbles(position: &Position<C>) -> Option<u64> {
+        (&position.cells as &dyn Any).downcast_ref().copied()
     }
 }
 
@@ -71,19 +79,16 @@ static NIBBLES: [[Wide; 2]; 256] = {
 
 /// Writes the rows of some states, one after the other.
 pub(super) fn write_rows<D: Numbered>(states: &[D::State], width: usize, rows: &mut [Wide]) {
-    if D::HAS_NIBBLES && width == 16 {
-        // A 15-puzzle takes eight writes and no loop.
-        for (row, state) in rows.as_chunks_mut::<16>().0.iter_mut().zip(states) {
-            for (byte, pair) in row.as_chunks_mut().0.iter_mut().enumerate() {
-                *pair =
-                    NIBBLES[usize::from(D::number(state, 2 * byte) | D::number(state, 2 * byte + 1) << 4)];
-            }
-        }
-        return;
-    }
     for (row, state) in rows.chunks_exact_mut(width).zip(states) {
-        for (place, number) in row.iter_mut().enumerate() {
-            *number = i64::from(D::number(state, place)).to_ne_bytes();
+        if let (Some(word), Ok(row)) = (D::nibbles(state), <&mut [Wide; 16]>::try_from(&mut *row)) {
+            // A 15-puzzle takes eight writes and no loop.
+            for (pair, byte) in row.as_chunks_mut().0.iter_mut().zip(word.to_le_bytes()) {
+                *pair = NIBBLES[usize::from(byte)];
+            }
+        } else {
+            for (place, number) in row.iter_mut().enumerate() {
+                *number = i64::from(D::number(state, place)).to_ne_bytes();
+            }
         }
     }
 }

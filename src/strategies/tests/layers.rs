@@ -172,11 +172,11 @@ fn batched() -> Vec<BuiltIn> {
 }
 
 /// Manhattan distance plus a number below `spread` that depends on the state, as a network's error does.
-fn noisy(spread: u64, target: &Board) -> impl Fn(&Position<u64>) -> Cost + Sync + use<> {
+fn noisy(spread: usize, target: &Board) -> impl Fn(&Position<u64>) -> Cost + Sync + use<> {
     let manhattan = sum(STEPS, target);
     move |state| match manhattan(state) {
         0 => 0,
-        steps => steps + (hash(&state.cells) % spread) as Cost,
+        steps => steps + ((state.cells.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40) as usize % spread) as Cost,
     }
 }
 
@@ -228,8 +228,8 @@ fn rounds_agree_while_their_stores_grow_and_stop_at_a_memory_limit() {
     assert_eq!(records[0].expanded, 400_000);
     assert_same(records, &start);
 
-    let [common, by_round] = within(Limits::default().with_memory(32 << 20));
-    assert!(by_round.cost.is_none() && by_round.peak_bytes <= 32 << 20);
+    let [common, by_round] = within(Limits::default().with_memory(8 << 20));
+    assert!(by_round.cost.is_none() && by_round.peak_bytes <= 8 << 20);
     assert!(by_round.expanded > common.expanded * 3 / 4, "{} and {}", by_round.expanded, common.expanded);
 }
 

@@ -18,8 +18,8 @@ use crate::search::*;
 /// More than the labels that the children of a round usually have.
 const CURSORS: usize = 256;
 /// A group's room for nodes doubles from the one to the other.
-const FIRST_ROOM: usize = 4;
-const LARGEST_ROOM: usize = 256;
+const FIRST_ROOM: usize = 16;
+const LARGEST_ROOM: usize = 512;
 /// A group with its first spans and its share of the map, all of which grow by doubling.
 const GROUP_BYTES: usize = 256;
 

@@ -17,18 +17,12 @@ use frontier::LazyFrontier;
 use nodes::{Nodes, Status};
 use round::{AT_ONCE, Round};
 
-/// Its stores grow by megabytes, which would waste much of a smaller limit.
-const LEAST_MEMORY: usize = 32 << 20;
-
 /// Replaces a list by the h of some states.
 type Estimate<'e, State> = dyn Fn(&[State], &mut Vec<Cost>, &mut Run) -> Result<(), Stop> + 'e;
 
 /// Whether this loop can stand in for the common one. It keeps duplicates, so a key must be small.
 pub(super) fn serves<D: Domain>(problem: &Problem<D, Zero>, run: &Run) -> bool {
-    problem.domain.has_unit_costs()
-        && problem.domain.key_heap_bytes() == 0
-        && problem.allows_shortcuts(run)
-        && run.limits().memory.is_none_or(|bytes| bytes >= LEAST_MEMORY)
+    problem.domain.has_unit_costs() && problem.domain.key_heap_bytes() == 0 && problem.allows_shortcuts(run)
 }
 
 #[inline(never)]

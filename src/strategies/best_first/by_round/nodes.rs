@@ -1,16 +1,18 @@
 //! Every child that was generated, and which of them is the cheapest way to its state.
 
-use std::hash::Hash;
+use std::hash::{BuildHasher, Hash};
 use std::mem::replace;
 use std::ops::Range;
 
+use foldhash::fast::FixedState;
+
 use super::table::Table;
-use crate::search::{Cost, Move, Run, Slab, Stop, hash, memory};
+use crate::search::{Cost, Move, Run, Slab, Stop, memory};
 
 /// A chunk of 15-puzzles fills a huge page.
 const CHUNK: usize = 1 << 17;
 /// The look-ups that are under way at a time.
-const AT_ONCE: usize = 256;
+const AT_ONCE: usize = 1024;
 /// The processor drops some prefetches when many are pending, so each is repeated this many look-ups before its turn.
 const AHEAD: usize = 24;
 
@@ -52,6 +54,11 @@ pub(super) struct Nodes<K> {
     /// It has the open and the closed nodes.
     table: Table,
     in_table: usize,
+}
+
+#[inline(always)]
+fn hash(key: &impl Hash) -> u64 {
+    FixedState::default().hash_one(key)
 }
 
 #[inline(always)]

@@ -6,8 +6,12 @@ const WAYS: usize = 8;
 const EMPTY: u32 = 0;
 /// With more numbers than this in the average bucket, too many buckets are full.
 const MOST_PER_BUCKET: usize = 5;
-/// The first numbers of buckets, which later double. Rebuilding a small table is dearer than the memory.
-const FIRST_SIZES: [usize; 3] = [1 << 10, 1 << 16, 1 << 18];
+/// The first numbers of buckets, which later double. Rebuilding a table is dearer than these 32 KB, 2 MB and 16 MB.
+const LEAPS: [usize; 3] = [1 << 10, 1 << 16, 1 << 19];
+/// A leap may take one part in this many of a memory limit.
+const LEAP_SHARE: usize = 16;
+/// The buckets that are emptied between two looks at the limits.
+const EMPTIED_AT_ONCE: usize = 1024;
 
 /// A slot has a node's number plus 1 in its low bits, and part of the hash in the rest. The empty slots come last.
 #[derive(Clone)]
@@ -55,13 +59,15 @@ impl Table {
     /// Empties the table, and makes it one that [holds](Self::holds) so much.
     pub fn start_again(&mut self, count: usize, end: usize, run: &mut Run) -> Result<(), Stop> {
         let least = count.div_ceil(MOST_PER_BUCKET).max(self.buckets.len());
-        let size = FIRST_SIZES.into_iter().find(|&size| size >= least).unwrap_or(least.next_power_of_two());
+        let spare = run.limits().memory.unwrap_or(usize::MAX) / LEAP_SHARE / size_of::<Bucket>();
+        let leap = LEAPS.into_iter().find(|size| (least..=spare).contains(size));
+        let size = leap.unwrap_or(least.next_power_of_two());
         run.reserve((size - self.buckets.len()) * size_of::<Bucket>())?;
         // The old table goes before the new one comes.
         *self = Table::new()?;
         self.buckets = Slab::with_capacity(size)?;
-        while self.buckets.append_copies(&Bucket([EMPTY; WAYS]), 1024) > 0 {
-            run.work(1024 * size_of::<Bucket>() / memory::CACHE_LINE)?;
+        while self.buckets.append_copies(&Bucket([EMPTY; WAYS]), EMPTIED_AT_ONCE) > 0 {
+            run.work(EMPTIED_AT_ONCE)?;
         }
         let numbers = (2 * end.max(size * WAYS)).next_power_of_two();
         self.mask = u32::try_from(numbers - 1).unwrap_or(u32::MAX);
