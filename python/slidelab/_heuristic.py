@@ -74,8 +74,7 @@ def name_of(heuristic: Heuristic) -> str:
 def for_native(heuristic: Heuristic, name: str, version: str) -> dict[str, Any]:
     function, takes_target = heuristic.function, _takes_target(heuristic.function)
 
-    def estimate(rows: bytearray, target: bytearray) -> bytes:
-        count = len(rows) // len(target)
+    def estimate(count: int, rows: bytearray, target: bytearray) -> bytes:
         states = np.ndarray((count, len(target) // 8), INT64, rows)
         estimates = function(states, np.frombuffer(target, INT64)) if takes_target else function(states)
         return _checked(estimates, count, name)

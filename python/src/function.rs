@@ -1,6 +1,6 @@
 //! A Python function as the estimator of a search.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -18,7 +18,8 @@ pub struct Function {
     admissible: bool,
     consistent: bool,
     takes_target: bool,
-    /// From the states and the target as `int64`, to one `float64` for each state, all as bytes.
+    /// From the number of states, bytes that begin with their rows as `int64`, and those of the target's row, to
+    /// the bytes of one `float64` for each state.
     estimate: Py<PyAny>,
 }
 
@@ -33,7 +34,11 @@ impl Function {
                 (false, false) => Quality::Inadmissible,
             },
             takes_target: function.takes_target,
-            estimator: Arc::new(Callback { estimate: function.estimate, stop: stop.clone() }),
+            estimator: Arc::new(Callback {
+                estimate: function.estimate,
+                stop: stop.clone(),
+                spare: Mutex::default(),
+            }),
         };
         functions.into_iter().map(converted).collect()
     }
@@ -42,17 +47,43 @@ impl Function {
 struct Callback {
     estimate: Py<PyAny>,
     stop: Stop,
+    /// The buffer of an earlier call. A new one must be zeroed first, which takes as long as filling it.
+    spare: Mutex<Option<Py<PyByteArray>>>,
+}
+
+impl Callback {
+    fn swap_spare(&self, buffer: Option<Py<PyByteArray>>) -> Option<Py<PyByteArray>> {
+        std::mem::replace(&mut self.spare.lock().unwrap_or_else(PoisonError::into_inner), buffer)
+    }
+
+    /// A buffer that begins with the rows of the states, and that no array of an earlier call looks at.
+    #[allow(unsafe_code)]
+    fn rows<'py>(&self, py: Python<'py>, question: &Question) -> PyResult<Bound<'py, PyByteArray>> {
+        let length = question.count * size_of_val(question.target);
+        let write = |bytes: &mut [u8]| (question.write_states)(bytes[..length].as_chunks_mut().0);
+        if let Some(spare) = self.swap_spare(None).map(|spare| spare.into_bound(py))
+            // SAFETY: the pointer is that of a live object.
+            && unsafe { pyo3::ffi::Py_REFCNT(spare.as_ptr()) } == 1
+            && spare.len() >= length
+        {
+            // SAFETY: there is no other reference to the buffer, and no Python code runs while it is written.
+            write(unsafe { spare.as_bytes_mut() });
+            return Ok(spare);
+        }
+        PyByteArray::new_with(py, length, |bytes| {
+            write(bytes);
+            Ok(())
+        })
+    }
 }
 
 impl Estimator for Callback {
     fn estimate(&self, question: &Question) -> Option<Vec<f64>> {
         self.stop.calling_back(|py| {
-            let states = PyByteArray::new_with(py, question.count * size_of_val(question.target), |bytes| {
-                (question.write_states)(bytes.as_chunks_mut().0);
-                Ok(())
-            })?;
+            let rows = self.rows(py, question)?;
             let target = PyByteArray::new(py, question.target.as_flattened());
-            let answer = self.estimate.bind(py).call1((states, target))?;
+            let answer = self.estimate.bind(py).call1((question.count, &rows, target))?;
+            self.swap_spare(Some(rows.unbind()));
             Ok(bytemuck::pod_collect_to_vec(answer.cast::<PyBytes>()?.as_bytes()))
         })
     }

@@ -96,6 +96,22 @@ def test_a_call_gets_thousands_of_states(strategy):
     assert {(batch.dtype, batch.shape[1:]) for batch in batches} == {(np.dtype(np.int64), (9,))}
 
 
+@pytest.mark.parametrize("part", [lambda states: states, lambda states: states[1:].T, memoryview])
+def test_what_the_function_keeps_of_its_arrays_stays_as_it_was(part):
+    kept, sizes = [], []
+
+    def keeping(states):
+        sizes.append(len(states))
+        if len(sizes) % 3 == 0:
+            kept.append((part(states), np.array(part(states))))
+        return to_goal(states)
+
+    solution = slidelab.solve(HARDEST, "bwas(batch=20)", keeping)
+    assert solution.expanded == slidelab.solve(HARDEST, "bwas(batch=20)", "manhattan").expanded
+    assert sum(sizes) == solution.generated and len(kept) > 5
+    assert all(np.array_equal(view, copy) for view, copy in kept)
+
+
 def test_the_function_may_change_its_arrays():
     def destructive(states, target):
         estimates = manhattan(states, target)
