@@ -4,7 +4,6 @@
 //! until that label is the first in an order. Its cheaper twins have the same h, and so have come first. The group is
 //! then admitted as a whole, oldest first, which leaves the nodes and the order that a [`Frontier`] would have had.
 
-use std::collections::VecDeque;
 use std::hash::Hash;
 use std::iter::once;
 use std::mem::{replace, take};
@@ -12,7 +11,8 @@ use std::mem::{replace, take};
 use foldhash::fast::FixedState;
 use hashbrown::HashMap;
 
-use super::nodes::{Node, Nodes, Span, Status, can_join};
+use super::nodes::{Node, Nodes, Span, Status};
+use super::queue::Queue;
 use crate::search::*;
 
 /// More than the labels that the children of a round usually have.
@@ -26,13 +26,12 @@ const GROUP_BYTES: usize = 256;
 /// The nodes that share a label.
 struct Peers {
     label: Label,
-    /// The nodes that have not been taken, oldest first.
-    spans: VecDeque<Span>,
-    /// How many of the last spans have not been admitted.
-    waiting: usize,
+    /// Those that have not been taken.
+    queue: Queue,
     /// Where its next children go.
     room: Span,
     next_room: usize,
+    /// Whether the open list has this group.
     is_listed: bool,
 }
 
@@ -134,15 +133,8 @@ impl<K: Clone + Hash + Eq> LazyFrontier<K> {
         let group = *self.by_label.entry(label).or_insert(self.groups.len());
         if group == self.groups.len() {
             run.reserve(GROUP_BYTES)?;
-            let spans = VecDeque::new();
-            self.groups.push(Peers {
-                label,
-                spans,
-                waiting: 0,
-                room: 0..0,
-                next_room: FIRST_ROOM,
-                is_listed: false,
-            });
+            let queue = Queue::new(self.oldest_first);
+            self.groups.push(Peers { label, queue, room: 0..0, next_room: FIRST_ROOM, is_listed: false });
         }
         let peers = &mut self.groups[group];
         if peers.room.is_empty() {
@@ -157,17 +149,11 @@ impl<K: Clone + Hash + Eq> LazyFrontier<K> {
     fn lift(&mut self, slot: usize) {
         let Cursor { room, group: Some(group), .. } = take(&mut self.cursors[slot]) else { return };
         let peers = &mut self.groups[group];
-        if peers.waiting == 0 {
+        if !peers.queue.has_waiting() {
             self.touched.push(group);
         }
-        let written = replace(&mut peers.room, room).start..peers.room.start;
-        match peers.spans.back_mut() {
-            Some(last) if peers.waiting > 0 && can_join(last, &written) => last.end = written.end,
-            _ => {
-                peers.spans.push_back(written);
-                peers.waiting += 1;
-            }
-        }
+        peers.queue.push_waiting(peers.room.start..room.start);
+        peers.room = room;
     }
 
     /// Puts the added children in the orders. It admits those whose label `has_been_passed`, as they may be cheaper ways
@@ -183,16 +169,11 @@ impl<K: Clone + Hash + Eq> LazyFrontier<K> {
                 self.open.push(peers.label, NodeId::at(group), run)?;
             }
             if has_been_passed(peers.label) {
-                self.call_up(group);
+                self.due.extend(peers.queue.call_up());
             }
             run.work(1)?;
         }
         self.admit_due(run)
-    }
-
-    fn call_up(&mut self, group: usize) {
-        let Peers { spans, waiting, .. } = &mut self.groups[group];
-        self.due.extend(spans.range(spans.len() - take(waiting)..).cloned());
     }
 
     fn admit_due(&mut self, run: &mut Run) -> Result<(), Stop> {
@@ -209,7 +190,7 @@ impl<K: Clone + Hash + Eq> LazyFrontier<K> {
         while let Some(first) = self.open.best(order)
             && let Some(group) = self.open.upcoming(first, true, 0).map(NodeId::index)
         {
-            self.call_up(group);
+            self.due.extend(self.groups[group].queue.call_up());
             self.admit_due(run)?;
             if self.has_open_node(group, run)? {
                 return Ok(Some(Turn { label: first.label, group }));
@@ -222,20 +203,13 @@ impl<K: Clone + Hash + Eq> LazyFrontier<K> {
 
     /// Drops the beaten nodes that would be taken first, and says whether any node is left.
     fn has_open_node(&mut self, group: usize, run: &mut Run) -> Result<bool, Stop> {
-        let is_open = |node: &Node<K>| node.status == Status::Open;
-        let spans = &mut self.groups[group].spans;
-        while let Some(span) = if self.oldest_first { spans.pop_front() } else { spans.pop_back() } {
-            let mut nodes = self.nodes.span(&span).iter();
-            if self.oldest_first
-                && let Some(first) = nodes.position(is_open)
-            {
-                spans.push_front(span.start + first as u32..span.end);
-                return Ok(true);
-            } else if let Some(last) = nodes.rposition(is_open) {
-                spans.push_back(span.start..span.start + last as u32 + 1);
+        let queue = &mut self.groups[group].queue;
+        while let Some(next) = queue.peek() {
+            if self.nodes.node(next as usize).status == Status::Open {
                 return Ok(true);
             }
-            run.work(span.len())?;
+            queue.take(1);
+            run.work(1)?;
         }
         Ok(false)
     }
@@ -243,18 +217,7 @@ impl<K: Clone + Hash + Eq> LazyFrontier<K> {
     /// Takes from 1 to `most` of a group's next nodes, and gives them oldest first. Any of them may be beaten.
     #[inline(always)]
     pub fn take(&mut self, turn: Turn, most: usize) -> Option<&mut [Node<K>]> {
-        let spans = &mut self.groups[turn.group].spans;
-        let span = if self.oldest_first { spans.pop_front() } else { spans.pop_back() }?;
-        let count = span.len().min(most) as u32;
-        let taken = if count as usize == span.len() {
-            span
-        } else if self.oldest_first {
-            spans.push_front(span.start + count..span.end);
-            span.start..span.start + count
-        } else {
-            spans.push_back(span.start..span.end - count);
-            span.end - count..span.end
-        };
-        Some(self.nodes.span(&taken))
+        let span = self.groups[turn.group].queue.take(most)?;
+        Some(self.nodes.span(&span))
     }
 }

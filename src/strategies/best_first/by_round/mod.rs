@@ -5,6 +5,7 @@
 
 mod frontier;
 mod nodes;
+mod queue;
 mod round;
 mod table;
 

@@ -95,7 +95,7 @@ impl<K: Clone + Hash + Eq> Nodes<K> {
     }
 
     #[inline(always)]
-    fn node(&self, number: usize) -> &Node<K> {
+    pub fn node(&self, number: usize) -> &Node<K> {
         &self.chunks[number / CHUNK][number % CHUNK]
     }
 
