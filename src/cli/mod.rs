@@ -39,6 +39,7 @@ use anyhow::Context as _;
 use clap::{CommandFactory, FromArgMatches, Parser};
 
 use crate::catalog::Catalog;
+use crate::formats::OutputFile;
 use context::Context;
 use domain_flags::Use;
 use exit::{Exit, bad_input};
@@ -91,6 +92,7 @@ pub fn main(catalog: Catalog) -> ExitCode {
 
 /// The first argument is the program's name.
 fn run_with(catalog: Catalog, arguments: Vec<OsString>) -> Exit {
+    let _inputs = OutputFile::guard_inputs();
     run(&Context::new(catalog), arguments).unwrap_or_else(|error| Exit::report(&error))
 }
 

@@ -20,6 +20,7 @@ use super::grid::Grid;
 use super::network::{MOST_NETWORK_CELLS, Network, Row, UNITS};
 use super::weights::{Scale, Weights, rounded};
 use crate::domains::tiles::Shape;
+use crate::formats::OutputFile;
 
 const MAGIC: &[u8; 16] = b"slidelab weights";
 /// Any change to the features or the network needs a new version, and a way to go on reading this one.
@@ -46,6 +47,7 @@ impl Weights {
         if !path.metadata()?.is_file() {
             return Err(WeightsError::Foreign);
         }
+        OutputFile::never_replace(path);
         let mut bytes = Vec::new();
         std::fs::File::open(path)?.take(MOST_BYTES).read_to_end(&mut bytes)?;
         Weights::from_bytes(&bytes)

@@ -1,10 +1,14 @@
 //! Output files that are whole or absent.
 
+mod draft;
+mod inputs;
+
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::{NamedTempFile, TempPath};
+use inputs::InputGuard;
+use tempfile::TempPath;
 
 /// A file that replaces its target only on [`commit`](Self::commit). Dropped, it leaves no trace.
 ///
@@ -19,25 +23,36 @@ pub(crate) struct OutputFile {
 }
 
 impl OutputFile {
-    /// Checks that `target` can be written and is none of `inputs`. Among those, `-` is standard input,
-    /// which the shell may have bound to a file.
+    /// Until the guard is dropped, every file that the process reads is kept from being replaced.
+    pub(crate) fn guard_inputs() -> InputGuard {
+        InputGuard::new()
+    }
+
+    /// Marks a file as an input of the work that is [guarded](Self::guard_inputs). `-` is standard input.
+    pub(crate) fn never_replace(input: &Path) {
+        inputs::remember(input);
+    }
+
+    /// Removes the drafts that killed processes have left in a folder.
+    pub(crate) fn remove_dead_drafts(folder: &Path) {
+        draft::remove_dead(folder);
+    }
+
+    /// Checks that `target` can be written, and is neither a [guarded](Self::guard_inputs) input nor one of `inputs`.
+    /// It also removes the dead drafts beside it.
     pub(crate) fn create(target: &Path, inputs: &[&Path]) -> io::Result<OutputFile> {
-        Self::probe(target, inputs).map_err(|cause| naming(target, cause))
+        let file = Self::probe(target, inputs).map_err(|cause| naming(target, cause))?;
+        if file.writer.is_none() {
+            Self::remove_dead_drafts(draft::folder_of(&file.target));
+        }
+        Ok(file)
     }
 
     fn probe(target: &Path, inputs: &[&Path]) -> io::Result<OutputFile> {
         if target.is_dir() || target.as_os_str().to_string_lossy().ends_with(std::path::is_separator) {
             return Err(io::Error::other("it is a folder; name a file in it"));
         }
-        // Resolving links keeps them, and replaces the file they lead to.
-        let resolved = fs::canonicalize(target).unwrap_or_else(|_| target.to_owned());
-        let is_target = |&input: &&Path| {
-            let input = if input == "-" { Path::new("/dev/stdin") } else { input };
-            fs::canonicalize(input).is_ok_and(|input| input == resolved)
-        };
-        if target.is_file() && inputs.iter().any(is_target) {
-            return Err(io::Error::other("it is also the input; choose another output"));
-        }
+        refuse_input(target, inputs)?;
         if target.exists() {
             let file = OpenOptions::new().append(true).open(target)?;
             if !target.is_file() || is_descriptor(target) {
@@ -45,7 +60,9 @@ impl OutputFile {
                 return Ok(OutputFile { target: target.to_owned(), writer, draft: None });
             }
         }
-        draft_beside(&resolved)?;
+        // Resolving links keeps them, and replaces the file they lead to.
+        let resolved = fs::canonicalize(target).unwrap_or_else(|_| target.to_owned());
+        draft::beside(&resolved)?;
         Ok(OutputFile { target: resolved, writer: None, draft: None })
     }
 
@@ -53,7 +70,7 @@ impl OutputFile {
         match &mut self.writer {
             Some(writer) => Ok(writer),
             unopened => {
-                let (file, draft) = draft_beside(&self.target)?.into_parts();
+                let (file, draft) = draft::beside(&self.target)?.into_parts();
                 self.draft = Some(draft);
                 Ok(unopened.insert(BufWriter::with_capacity(1 << 16, file)))
             }
@@ -63,9 +80,12 @@ impl OutputFile {
     /// Puts what was written in the target's place.
     pub(crate) fn commit(mut self) -> io::Result<()> {
         self.flush()?;
-        self.writer = None;
+        // The writer stays open until the end, as it holds the draft's lock.
         let Some(draft) = self.draft else { return Ok(()) };
-        draft.persist(&self.target).map_err(|failure| naming(&self.target, failure.error))
+        // Some inputs are first read during the work.
+        refuse_input(&self.target, &[])
+            .and_then(|()| Ok(draft.persist(&self.target)?))
+            .map_err(|cause| naming(&self.target, cause))
     }
 }
 
@@ -85,19 +105,11 @@ fn is_descriptor(path: &Path) -> bool {
     ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|prefix| path.starts_with(prefix))
 }
 
-fn draft_beside(target: &Path) -> io::Result<NamedTempFile> {
-    let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    if !folder.is_dir() {
-        return Err(io::Error::other(format!("there is no folder {}; create it first", folder.display())));
+fn refuse_input(target: &Path, others: &[&Path]) -> io::Result<()> {
+    if inputs::include(target, others) {
+        return Err(io::Error::other("it is also the input; choose another output"));
     }
-    // Opened here, as the library's own files are private to their owner.
-    let draft =
-        tempfile::Builder::new().prefix(".slidelab-").make_in(folder, |path| File::create_new(path))?;
-    if let Ok(existing) = fs::metadata(target) {
-        // Some file systems have no permissions to keep.
-        let _ = draft.as_file().set_permissions(existing.permissions());
-    }
-    Ok(draft)
+    Ok(())
 }
 
 fn naming(target: &Path, cause: io::Error) -> io::Error {
@@ -146,6 +158,19 @@ mod tests {
         assert!(refusal(&folder.path().join("./in.txt")).contains("also the input"));
         assert!(refusal(&folder.path().join("absent/out.txt")).contains("no folder"));
         assert!(refusal(folder.path()).contains("is a folder"));
+        Ok(())
+    }
+
+    #[test]
+    fn a_file_that_is_read_during_the_work_is_not_replaced() -> io::Result<()> {
+        let folder = tempfile::tempdir()?;
+        let target = folder.path().join("arena.map");
+        fs::write(&target, "map")?;
+        let _inputs = OutputFile::guard_inputs();
+        let output = OutputFile::create(&target, &[])?;
+        OutputFile::never_replace(&folder.path().join("./arena.map"));
+        assert!(output.commit().unwrap_err().to_string().contains("also the input"));
+        assert_eq!(fs::read_to_string(&target)?, "map");
         Ok(())
     }
 }
