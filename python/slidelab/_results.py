@@ -6,6 +6,7 @@ import os
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -18,7 +19,7 @@ from ._options import tell
 
 # These may look like numbers, as the pegs `0123` do.
 TEXT_COLUMNS = ["set", "strategy", "heuristic", "error", "build", "configuration", "pinned"]
-TEXT_COLUMNS += ["start", "goal", "name", "board_name", "moves", "move_numbers"]
+TEXT_COLUMNS += ["start", "goal", "name", "board_name", "moves", "move_numbers", "label"]
 PATH_COLUMNS = ["set", "strategy", "heuristic", "board", "repeat", "length", "cost", "moves", "configuration"]
 FORMATS = ["svg", "pdf", "png", "csv"]
 
@@ -51,9 +52,10 @@ class Figure:
 class Results:
     """The runs of a folder. The DataFrames have the columns of its CSV files, and a few more.
 
-    `runs` and `incumbents` gain the strategy's `name` and `family`, a `label` that tells a configuration
-    from the others of its set, and `best`, the least cost known for the board. `runs` also gains `solved`:
-    an anytime strategy counts any answer, and another must have kept its `promise`.
+    `runs` and `incumbents` gain the strategy's `name` and `family`, the `label` that the report gives their
+    configuration, and `best`, the least cost known for the board. `runs` also gains `solved`, `compared`,
+    which says whether the summary's means include the run, and `total_seconds`, which is `seconds` with any
+    tables that were built for the run alone.
     """
 
     folder: Path
@@ -63,6 +65,7 @@ class Results:
     boards: pd.DataFrame
     paths: pd.DataFrame
     """The moves of each run. It is empty unless the config has `paths = true`."""
+    _summary: pd.DataFrame
 
     @property
     def sets(self) -> list[str]:
@@ -74,25 +77,23 @@ class Results:
         name = self.sets[which] if isinstance(which, int) else which
         if name not in self.sets:
             raise ValueError(f"there is no set {name!r}, only {self.sets}")
-        tables = [self.runs, self.incumbents, self.boards, self.paths]
+        tables = [self.runs, self.incumbents, self.boards, self.paths, self._summary]
         return Results(self.folder, self.manifest, *(table[table["set"] == name] for table in tables))
 
-    def common_boards(self, least_coverage: float = 0.9) -> pd.DataFrame:
-        """The runs on the boards that all solved, which is where means can be compared.
+    def common_boards(self) -> pd.DataFrame:
+        """The runs that the report's means are over: those on the boards that its configurations all solved.
 
-        A configuration is left out if it solved less than this share of what the best of its set did.
+        A configuration that solved too few is left out, as it is from the report's summary.
         """
-        coverage = self.runs.groupby("configuration")["solved"].transform("mean")
-        runs = self.runs[coverage >= least_coverage * coverage.groupby(self.runs["set"]).transform("max")]
-        return runs[runs.groupby(["set", "board"])["solved"].transform("all").astype(bool)]
+        return self.runs[self.runs["compared"]]
 
     def summary(self) -> pd.DataFrame:
-        """For each configuration: its runs, how many it solved, and its means over those that it solved."""
-        counts = self.runs.groupby(["set", "label"], sort=False).agg(
-            runs=("solved", "size"), solved=("solved", "sum"), optimal=("optimal", "sum")
-        )
-        solved = self.runs[self.runs["solved"]].groupby(["set", "label"])
-        return counts.join(solved[["cost", "expanded", "seconds"]].mean())
+        """The report's figures for each configuration, with its seeds and repeats taken together.
+
+        `solved` and `optimal` count boards, out of `boards`. The means are over the `compared` boards, which
+        are the same for a whole set. A configuration that solved too few of them has no means.
+        """
+        return self._summary.set_index(["set", "label"])
 
     @cached_property
     def figures(self) -> dict[str, Figure]:
@@ -107,9 +108,9 @@ class Results:
 
     def _repr_html_(self) -> str:
         title = self.manifest["presentation"].get("title") or self.manifest["name"]
-        heading = f"{title}: {len(self.runs):,} runs. Each mean is over the runs that the row solved."
+        heading = f"{title}: {len(self.runs):,} runs. The means of a set are over the same boards."
         formats: dict[Any, Any] = {"cost": "{:,.2f}".format, "expanded": "{:,.0f}".format}
-        formats["seconds"] = "{:.3g}".format
+        formats |= {"excess": "{:.2%}".format, "seconds": "{:.3g}".format}
         return _html.paragraph(heading) + self.summary().to_html(max_rows=60, formatters=formats, na_rep="")
 
 
@@ -118,8 +119,7 @@ def _forms_of(plot: Path) -> dict[str, bytes]:
 
 
 def write_report(folder: Path, out: Path) -> None:
-    alarms = interruptibly(lambda stop: _native.report(stop, folder, out))
-    tell(f"WRONG RESULT: {alarm}" for alarm in alarms)
+    tell(interruptibly(lambda stop: _native.report(stop, folder, out)))
 
 
 def load(folder: str | os.PathLike[str]) -> Results:
@@ -136,7 +136,8 @@ def load(folder: str | os.PathLike[str]) -> Results:
         raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), str(folder))
     with TemporaryDirectory() as name:
         scratch = Path(name)
-        tell(_native.export(folder, scratch))
+        notes, sheets = _native.export(folder, scratch)
+        tell(notes)
         manifest = json.loads((scratch / "manifest.json").read_bytes())
         runs, incumbents, boards = (
             _table(scratch / f"{name}.csv") for name in ["runs", "incumbents", "boards"]
@@ -150,18 +151,22 @@ def load(folder: str | os.PathLike[str]) -> Results:
     # A name that a spreadsheet would take for a formula is stored behind an apostrophe.
     names = [known["name"] for known in manifest["sets"]]
     boards["set"] = boards["set"].map({f"'{name}": name for name in names} | {name: name for name in names})
-    known = _configurations(manifest)
+    labels, judged, best, summary = (_table(BytesIO(sheet)) for sheet in sheets)
+    for table in [best, summary]:
+        table["set"] = [names[int(place)] for place in table["set"]]
+
+    known = _configurations(manifest).join(labels.set_index("configuration"))
     runs, incumbents, paths = (_labelled(table, known) for table in [runs, incumbents, paths])
-    runs["solved"] = _counts_as_solved(runs)
+    runs = _joined(
+        runs, judged.astype({"solved": bool, "compared": bool}), ["configuration", "board", "repeat"]
+    )
+    runs, incumbents = (
+        _joined(table, best.astype({"best": float}), ["set", "board"]) for table in [runs, incumbents]
+    )
+    return Results(folder, manifest, runs, incumbents, boards, paths, summary)
 
-    found = runs[["set", "board", "cost"]].set_axis(["set", "board", "best"], axis="columns")
-    stated = boards[["set", "board", "optimum"]].set_axis(found.columns, axis="columns")
-    best = pd.concat([found, stated]).astype({"best": float}).groupby(["set", "board"])["best"].min()
-    runs, incumbents = (table.join(best, on=["set", "board"]) for table in [runs, incumbents])
-    return Results(folder, manifest, runs, incumbents, boards, paths)
 
-
-def _table(path: Path) -> pd.DataFrame:
+def _table(path: Path | BytesIO) -> pd.DataFrame:
     types: dict[Any, Any] = {"board": "int64", **dict.fromkeys(TEXT_COLUMNS, str)}
     # Only an empty cell is missing: a set may be called "NA".
     return pd.read_csv(
@@ -170,23 +175,13 @@ def _table(path: Path) -> pd.DataFrame:
         keep_default_na=False,
         na_values=[""],
         low_memory=False,
+        float_precision="round_trip",
     )
 
 
 def _configurations(manifest: dict[str, Any]) -> pd.DataFrame:
     known = pd.DataFrame(manifest["configurations"]).set_index("id")
-    label = known["strategy"] + " / " + known["heuristic"]
-    limits = pd.DataFrame(list(known["limits"]), index=known.index, dtype=float).fillna(float("inf"))
-    varies = limits.groupby([known["set"], label]).transform("nunique") > 1
-    for unit in limits.columns:
-        label = label.mask(varies[unit], label + limits[unit].map(f", {{:,.12g}} {unit}".format))
-    # Older folders tell only by the family which strategies are anytime, and so promise nothing at a limit.
-    is_anytime = known["family"].isin(["anytime", "general"]) | known.get("anytime", False)
-    return known[["name", "family"]].assign(
-        set=[manifest["sets"][place]["name"] for place in known["set"]],
-        label=label,
-        promise=known["bound"].astype(float).mask(is_anytime),
-    )
+    return known[["name", "family"]].assign(set=[manifest["sets"][place]["name"] for place in known["set"]])
 
 
 def _labelled(table: pd.DataFrame, configurations: pd.DataFrame) -> pd.DataFrame:
@@ -194,9 +189,6 @@ def _labelled(table: pd.DataFrame, configurations: pd.DataFrame) -> pd.DataFrame
     return pd.concat([own["set"], table.drop(columns="set"), own.drop(columns="set")], axis="columns")
 
 
-def _counts_as_solved(runs: pd.DataFrame) -> "pd.Series[bool]":
-    """The rule of the report."""
-    is_within = runs["cost"].astype(float) <= runs["promise"] * runs["lower_bound"].astype(float)
-    is_proven = runs["optimal"].astype(bool) | runs["promise"].isna() | is_within
-    has_answer = runs["status"].eq("solved") & runs["stop_reason"].ne("error")
-    return has_answer & (is_proven | runs["stop_reason"].eq("finished"))
+def _joined(table: pd.DataFrame, more: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
+    """A counter or a parameter with the name of a column of `more` gets `_stored` after it."""
+    return table.join(more.set_index(keys), on=keys, lsuffix="_stored")

@@ -158,7 +158,7 @@ mod _native {
     }
 
     #[pyfunction]
-    fn export(py: Python, folder: PathBuf, out: PathBuf) -> PyResult<Vec<String>> {
+    fn export(py: Python, folder: PathBuf, out: PathBuf) -> PyResult<(Vec<String>, [Vec<u8>; 4])> {
         Stop::default().released(py, |_| host::export(&folder, &out))
     }
 

@@ -46,7 +46,7 @@ pub(crate) use shard::Shard;
 pub(crate) use source::{SHIPPED, STARTER, Source};
 pub(crate) use store::{
     ANSWERS, BoardSet, Budget, Configuration, Folder, Manifest, Record, Results, Row, StoreError, Task,
-    spreadsheet_safe, write_file,
+    back_up, spreadsheet_safe, write_file,
 };
 pub(crate) use sweep::{Ending, Event, Experiment, Options, Workload};
 

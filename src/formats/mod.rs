@@ -1,12 +1,14 @@
 //! What every reader and writer of files shares: text, errors with their place, units, and output that appears whole.
 
 mod error;
+mod ledger;
 mod output;
 mod spreadsheet;
 mod text;
 mod units;
 
 pub use error::{ReadError, quoted};
+pub(crate) use ledger::Ledger;
 pub(crate) use output::OutputFile;
 pub(crate) use spreadsheet::spreadsheet_safe;
 pub(crate) use text::{

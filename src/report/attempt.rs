@@ -14,7 +14,7 @@ pub(super) enum Ending {
     Failed(Status),
 }
 
-/// The repeats of one configuration on one instance, taken together.
+/// The repeats and seeds of one configuration on one instance, taken together.
 #[derive(Clone, Copy)]
 pub(super) struct Attempt {
     /// That of the worst repeat.
@@ -26,7 +26,6 @@ pub(super) struct Attempt {
     pub met_the_clock: bool,
     pub repeats: u32,
     pub cost: f64,
-    /// The median, which one disturbed repeat cannot move.
     pub seconds: f64,
     pub expanded: f64,
 }
@@ -38,9 +37,20 @@ pub(super) fn is_anytime(configuration: &Configuration) -> bool {
     configuration.anytime || is_portfolio || configuration.family == Family::Anytime.to_string()
 }
 
+/// The multiple of the optimum that an answer must be shown to keep, if there is one.
+pub(super) fn promise(configuration: &Configuration) -> Option<f64> {
+    configuration.bound.filter(|_| !is_anytime(configuration))
+}
+
+/// The one value of a measure on an instance, from its values in the repeats under each seed. Repeats of a time count
+/// by their median, which one disturbed run cannot move. Seeds differ in earnest, so they count by their mean.
+pub(super) fn combined(is_time: bool, seeds: impl Iterator<Item = Vec<f64>>) -> Option<f64> {
+    let of_repeats = if is_time { statistics::median } else { statistics::mean };
+    statistics::mean(&seeds.map(|repeats| of_repeats(&repeats)).collect::<Option<Vec<f64>>>()?)
+}
+
 impl Ending {
-    /// `promise` is the multiple of the optimum that an answer must be shown to keep, if there is one.
-    fn of(row: &Row, promise: Option<f64>) -> Ending {
+    pub fn of(row: &Row, promise: Option<f64>) -> Ending {
         let Some(cost) = row.cost else { return Ending::Failed(row.status) };
         let is_proven = |factor: f64| row.optimal || f64::from(cost) <= factor * f64::from(row.lower_bound);
         if row.is_error() {
@@ -54,18 +64,22 @@ impl Ending {
 }
 
 impl Attempt {
-    pub fn of(repeats: &[Row], promise: Option<f64>) -> Attempt {
-        let mean = |measure: fn(&Row) -> f64| repeats.iter().map(measure).sum::<f64>() / repeats.len() as f64;
-        let seconds: Vec<f64> = repeats.iter().map(|row| row.seconds).collect();
+    /// `seeds` has the repeats under each seed.
+    pub fn of(seeds: &[&[Row]], promise: Option<f64>) -> Attempt {
+        let rows = || seeds.iter().copied().flatten();
+        let value = |is_time, measure: fn(&Row) -> f64| {
+            combined(is_time, seeds.iter().map(|repeats| repeats.iter().map(measure).collect()))
+                .unwrap_or(0.0)
+        };
         Attempt {
-            ending: repeats.iter().map(|row| Ending::of(row, promise)).fold(Ending::Solved, Ending::max),
-            optimal: repeats.iter().all(|row| row.optimal),
-            met_a_limit: repeats.iter().any(Row::met_a_limit),
-            met_the_clock: repeats.iter().any(|row| row.stop_reason == StopReason::TimeLimit),
-            repeats: repeats.len() as u32,
-            cost: mean(|row| row.cost.map_or(0.0, f64::from)),
-            seconds: statistics::median(&seconds).unwrap_or(0.0),
-            expanded: mean(|row| row.expanded as f64),
+            ending: rows().map(|row| Ending::of(row, promise)).fold(Ending::Solved, Ending::max),
+            optimal: rows().all(|row| row.optimal),
+            met_a_limit: rows().any(Row::met_a_limit),
+            met_the_clock: rows().any(|row| row.stop_reason == StopReason::TimeLimit),
+            repeats: rows().count() as u32,
+            cost: value(false, |row| row.cost.map_or(0.0, f64::from)),
+            seconds: value(true, |row| row.seconds),
+            expanded: value(false, |row| row.expanded as f64),
         }
     }
 

@@ -6,7 +6,6 @@ use super::entrant::Entrant;
 use super::set::SetResults;
 use super::statistics::mean;
 use super::text::{self, listed};
-use crate::tables::OWN_TABLE_SECONDS;
 
 const MOST_NAMED: usize = 6;
 
@@ -20,11 +19,12 @@ pub(super) fn sentences(results: &SetResults) -> Vec<String> {
     let name = &results.set.name;
     for heuristic in heuristics {
         let users = || backward.iter().filter(|seed| seed.configuration.heuristic == heuristic);
-        let builds = users().filter_map(|seed| seed.runs.counters.get(OWN_TABLE_SECONDS)).flatten();
-        match mean(&builds.map(|&(_, seconds)| seconds).collect::<Vec<_>>()) {
+        let builds: Vec<f64> =
+            users().flat_map(|seed| seed.runs.own_table_seconds.values().copied()).collect();
+        match mean(&builds) {
             Some(seconds) => sentences.push(format!(
                 "{name}: under {heuristic}, a search towards the start builds tables for that start. They took a mean of \
-                 {}, which the times leave out.",
+                 {}, which the times include.",
                 text::seconds(seconds)
             )),
             None if users().any(|seed| seed.table_bytes > 0) => shared.push(heuristic.to_owned()),

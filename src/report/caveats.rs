@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::entrant::Entrant;
-use super::facet;
 use super::quantity::Quantity;
 use super::set::SetResults;
 use super::text::{counted, grouped, listed};
+use super::{facet, timing};
 use crate::experiment::{BoardSet, Launch, Manifest, Presentation, Row, Shard};
 
 pub(super) fn of(manifest: &Manifest, sets: &[SetResults]) -> Vec<String> {
@@ -43,6 +43,7 @@ pub(super) fn of(manifest: &Manifest, sets: &[SetResults]) -> Vec<String> {
     missing(manifest, sets)
         .into_iter()
         .chain(general.into_iter().flatten())
+        .chain(sets.iter().filter_map(timing::caveat))
         .chain(unsolvable)
         .chain(idle_seeds(sets))
         .collect()

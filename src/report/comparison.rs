@@ -1,13 +1,13 @@
 //! Fair comparisons: on the instances that all solved, and instance by instance.
 
-use std::cmp::Reverse;
+use std::cmp::{Ordering, Reverse};
 
 use hashbrown::HashSet;
 
 use super::attempt::Attempt;
 use super::entrant::Entrant;
 use super::set::SetResults;
-use super::statistics::{self, Interval};
+use super::statistics::{self, Interval, SignedRanks};
 use super::text::{grouped, listed};
 use crate::experiment::Measure;
 
@@ -41,19 +41,21 @@ pub(super) struct Common<'s> {
 }
 
 impl<'s> Common<'s> {
-    /// Those that the user named come first, and stay unless nothing would be left. The others join in order of
+    /// Those at the `named` places come first, and stay unless nothing would be left. The others join in order of
     /// coverage, for as long as the common instances stay above a share of those that the comparison began with.
     pub fn of(
         results: &'s SetResults,
         basis: Basis,
         entrants: impl IntoIterator<Item = &'s Entrant>,
-        is_named: impl Fn(&Entrant) -> bool,
+        named: &[usize],
     ) -> Common<'s> {
+        let is_named = |entrant: &Entrant| named.contains(&entrant.place);
         let instances = results.instances_where(|_| true);
         let mut start =
             Common { results, basis, instances, members: HashSet::new(), left_out: Vec::new(), least: 1 };
         let mut entrants: Vec<&Entrant> = entrants.into_iter().collect();
-        entrants.sort_by_cached_key(|entrant| (!is_named(entrant), Reverse(start.kept_by(entrant).len())));
+        entrants.sort_by_cached_key(|e| (!is_named(e), Reverse(start.kept_by(e).len()), e.place));
+        entrants.dedup_by_key(|entrant| entrant.place);
         let mut joined = 0;
         while entrants.get(joined).is_some_and(|next| is_named(next) || start.members.is_empty()) {
             start.offer(entrants[joined]);
@@ -104,6 +106,11 @@ impl<'s> Common<'s> {
 
     pub fn includes(&self, entrant: &Entrant) -> bool {
         self.members.contains(&entrant.place)
+    }
+
+    /// Whether the entrant's runs on this instance count.
+    pub fn covers(&self, entrant: &Entrant, instance: usize) -> bool {
+        self.includes(entrant) && self.instances.binary_search(&instance).is_ok()
     }
 
     pub fn members(&self) -> impl Iterator<Item = &'s Entrant> {
@@ -164,21 +171,49 @@ pub(super) struct Paired {
     pub interval: Option<Interval>,
     /// Of Wilcoxon's signed-rank test.
     pub p_value: f64,
+    /// On how many instances the first is the lower, and on how many the second.
+    pub wins: [usize; 2],
+    pub finding: Finding,
+}
+
+/// What a paired comparison shows. Its numbers are places in the pair.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Finding {
+    /// By the test, in the mean, and on no fewer instances than the other.
+    Lower(usize),
+    /// One is the lower in the mean, and the other on more instances.
+    Split {
+        in_the_mean: usize,
+    },
+    Unclear,
 }
 
 impl Paired {
     pub fn of(differences: &[f64]) -> Paired {
-        Paired {
-            mean: statistics::mean(differences),
-            interval: statistics::bootstrap_means(&[differences])[0],
-            p_value: statistics::signed_rank_test(differences),
-        }
+        let (mean, interval) =
+            (statistics::mean(differences), statistics::bootstrap_means(&[differences])[0]);
+        let SignedRanks { p_value, direction } = statistics::signed_rank_test(differences);
+        let wins = [-1.0, 1.0].map(|sign| differences.iter().filter(|&gap| sign * gap > 0.0).count());
+        // The test goes by ranks, so a few large differences can turn the mean against it.
+        let by_mean = mean.map_or(Ordering::Equal, |mean| mean.total_cmp(&0.0));
+        let lower = usize::from(by_mean.is_gt());
+        let excludes_zero = interval.is_some_and(|Interval { low, high }| low > 0.0 || high < 0.0);
+        let finding = if p_value >= 0.05 || by_mean.is_eq() {
+            Finding::Unclear
+        } else if wins[1 - lower] > wins[lower] {
+            Finding::Split { in_the_mean: lower }
+        } else if direction == by_mean && excludes_zero {
+            Finding::Lower(lower)
+        } else {
+            Finding::Unclear
+        };
+        Paired { mean, interval, p_value, wins, finding }
     }
+}
 
-    /// Rankings go by means, which the test alone does not speak for, so the interval must agree.
-    pub fn is_clear(&self) -> bool {
-        self.p_value < 0.05 && self.interval.is_some_and(|Interval { low, high }| low > 0.0 || high < 0.0)
-    }
+/// `most boards`, or `more boards` if ties leave the winner of a split with no more than half of `all`.
+pub(super) fn majority(paired: &Paired, all: usize, noun: &str) -> String {
+    format!("{} {noun}s", if paired.wins.iter().any(|&wins| 2 * wins > all) { "most" } else { "more" })
 }
 
 /// `a` less `b` on each of `instances`, which both were run on.

@@ -1,5 +1,7 @@
 //! What a report holds, in whatever form it is shown.
 
+use std::path::PathBuf;
+
 use super::study::Study;
 use super::tables::Table;
 use super::verdict::Verdict;
@@ -12,12 +14,25 @@ pub(crate) struct Report {
     pub study: Study,
     /// For each set.
     pub verdicts: Vec<Vec<Verdict>>,
+    /// Where `report.html`, the main plot's PNG and the winner's answers are.
+    pub page: PathBuf,
+    pub plot: PathBuf,
+    pub answers: Option<PathBuf>,
+    /// What became of files that were in the way.
+    pub notes: Vec<String>,
     pub(super) sections: Vec<Section>,
 }
 
 pub(super) struct Section {
     pub title: String,
     pub tables: Vec<Table>,
-    /// Each plot's SVG, and the path of its files within the folder, less the extension.
-    pub plots: Vec<(String, String)>,
+    pub plots: Vec<Drawn>,
+}
+
+pub(super) struct Drawn {
+    pub svg: String,
+    /// The path of its files within the folder, less the extension.
+    pub stem: String,
+    /// That of the SVG, which differs if a user's file has the usual one.
+    pub file: String,
 }

@@ -5,6 +5,7 @@ use hashbrown::HashMap;
 use super::attempt::{self, Attempt, Ending};
 use super::statistics::{self, Spread};
 use super::text;
+use super::timing::Origin;
 use crate::experiment::{Budget, Configuration, Measure, Row, selects};
 
 /// One configuration, and how it did on each instance.
@@ -22,7 +23,12 @@ pub(crate) struct Entrant {
     pub(super) was_limited: bool,
     pub(super) peak_bytes: u64,
     pub(super) table_bytes: u64,
+    /// Of the tables that all its runs share.
     pub(super) table_seconds: f64,
+    pub(super) origin: Origin,
+    /// How it ran, as far as that differs within its set: `erased`, `in a debug build`. Times are compared only
+    /// between entrants that agree in this.
+    pub(super) conditions: String,
     /// Empty if it stands for several seeds.
     pub(super) runs: Runs,
     /// The configurations that it stands for, if there are several.
@@ -32,7 +38,11 @@ pub(crate) struct Entrant {
 /// The runs of one configuration. An entrant has them in the order of their boards.
 #[derive(Clone, Default)]
 pub(super) struct Runs {
+    /// Their seconds include `own_table_seconds`.
     pub rows: Vec<Row>,
+    /// By board and repeat, the time of any tables that were built for that run alone.
+    pub own_table_seconds: HashMap<(u32, u32), f64>,
+    pub origin: Origin,
     /// For each counter that the config asks for, the board and the value of each run that has it.
     pub counters: HashMap<String, Vec<(u32, f64)>>,
 }
@@ -45,14 +55,13 @@ impl Entrant {
         instances: usize,
         mut runs: Runs,
     ) -> Entrant {
-        let is_anytime = attempt::is_anytime(configuration);
-        let promise = if is_anytime { None } else { configuration.bound };
+        let (is_anytime, promise) = (attempt::is_anytime(configuration), attempt::promise(configuration));
         runs.rows.sort_by_key(|row| row.board);
         runs.counters.values_mut().for_each(|values| values.sort_by_key(|&(board, _)| board));
         let rows = &runs.rows;
         let mut attempts = vec![None; instances];
         for repeats in rows.chunk_by(|a, b| a.board == b.board) {
-            attempts[repeats[0].board as usize - 1] = Some(Attempt::of(repeats, promise));
+            attempts[repeats[0].board as usize - 1] = Some(Attempt::of(&[repeats], promise));
         }
         let most = |measure: fn(&Row) -> u64| rows.iter().map(measure).max().unwrap_or(0);
         Entrant {
@@ -66,6 +75,8 @@ impl Entrant {
             peak_bytes: most(|row| row.peak_bytes),
             table_bytes: most(|row| row.table_bytes),
             table_seconds: rows.iter().map(|row| row.table_seconds).fold(0.0, f64::max),
+            origin: std::mem::take(&mut runs.origin),
+            conditions: String::new(),
             runs,
             seeds: Vec::new(),
         }

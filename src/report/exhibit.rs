@@ -75,7 +75,7 @@ pub(crate) enum Aggregate {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Over {
-    /// Those that every cell solved.
+    /// Those that the summary's rule finds for its cells.
     #[default]
     Common,
     /// A cell that did not solve them all has no value.

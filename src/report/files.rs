@@ -1,12 +1,13 @@
 //! Puts a report together and writes its files.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use hashbrown::HashSet;
 
+use super::answers::Answers;
 use super::chart::Format;
-use super::contents::{MAIN_PLOT, Report, Section};
+use super::contents::{Drawn, MAIN_PLOT, Report, Section};
 use super::figures::{Gallery, Plot};
 use super::pick::{Purpose, Ranking};
 use super::profile::Profiles;
@@ -14,15 +15,17 @@ use super::set::SetResults;
 use super::study::Study;
 use super::tables::{self, Chosen, Table};
 use super::{page, text};
-use crate::experiment::{Results, StoreError, write_file};
+use crate::experiment::{ANSWERS, Results, StoreError};
+use crate::formats::Ledger;
 
 impl Report {
     /// Writes the plots, the tables, `summary.md` and `report.html` into `out`. Each file is replaced whole, and
-    /// the two pages last.
+    /// the two pages last. What is left of an earlier report is then deleted. No other file is replaced or deleted.
     pub fn write(mut study: Study, source: &Results, out: &Path) -> Result<Report, StoreError> {
+        let mut writer = Writer::new(out, source)?;
+        let answers = if source.lie_in(out) { writer.answers(&study)? } else { None };
         let profiles = Profiles::read(&study, source)?;
         let gallery = Gallery::new(&study, &profiles);
-        let mut writer = Writer::new(out, source)?;
         let mut sections = Vec::new();
         let specs = (1..).zip(&study.manifest.presentation.tables);
         let chosen: Vec<Chosen> = specs.map(|(number, spec)| tables::chosen(&study, spec, number)).collect();
@@ -52,9 +55,12 @@ impl Report {
             sections.insert(0, writer.section("Chosen tables", "", chosen_tables, Vec::new())?);
         }
         let verdicts = study.sets.iter().map(|results| study.verdicts(results)).collect();
-        let report = Report { study, verdicts, sections };
+        let [page, plot] = ["report.html".into(), format!("{MAIN_PLOT}.png")].map(|name| writer.path(&name));
+        let mut report = Report { study, verdicts, page, plot, answers, notes: Vec::new(), sections };
         writer.file("summary", "md", page::markdown(&report).as_bytes())?;
         writer.file("report", "html", page::html(&report, source)?.as_bytes())?;
+        writer.ledger.finish()?;
+        report.notes = writer.notes;
         Ok(report)
     }
 }
@@ -75,15 +81,34 @@ fn tables_of(study: &Study, results: &SetResults, source: &Results) -> Result<Ve
 struct Writer<'w> {
     out: &'w Path,
     source: &'w Results,
+    ledger: Ledger,
     taken: HashSet<String>,
+    notes: Vec<String>,
 }
 
 impl<'w> Writer<'w> {
     fn new(out: &'w Path, source: &'w Results) -> Result<Writer<'w>, StoreError> {
+        let ledger = source.report_ledger(out)?;
         for folder in ["plots", "tables"].map(|name| out.join(name)) {
             fs::create_dir_all(&folder).map_err(StoreError::writing(&folder))?;
         }
-        Ok(Writer { out, source, taken: HashSet::new() })
+        Ok(Writer { out, source, ledger, taken: HashSet::new(), notes: Vec::new() })
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.out.join(self.ledger.free_name(name))
+    }
+
+    /// Returns the path of the winner's answers, if there are any.
+    fn answers(&mut self, study: &Study) -> Result<Option<PathBuf>, StoreError> {
+        let answers = Answers::of(study);
+        self.notes.extend(answers.spare_the_earlier(&self.ledger, self.out)?);
+        match answers {
+            Answers::New(text) => self.write(ANSWERS, text.as_bytes())?,
+            Answers::Standing => self.ledger.keep(&self.ledger.free_name(ANSWERS)),
+            Answers::None => return Ok(None),
+        }
+        Ok(Some(self.path(ANSWERS)).filter(|path| path.exists()))
     }
 
     /// `wanted`, with a number if different names have come to the same.
@@ -96,9 +121,20 @@ impl<'w> Writer<'w> {
         stem
     }
 
-    fn file(&self, stem: &str, extension: &str, content: &[u8]) -> Result<(), StoreError> {
+    fn file(&mut self, stem: &str, extension: &str, content: &[u8]) -> Result<(), StoreError> {
+        self.write(&format!("{stem}.{extension}"), content)
+    }
+
+    fn write(&mut self, name: &str, content: &[u8]) -> Result<(), StoreError> {
         self.source.check_interrupt()?;
-        Ok(write_file(&self.out.join(format!("{stem}.{extension}")), content)?)
+        let written = self.ledger.write(name, content)?;
+        if written != name {
+            let [name, written] = [name, &written].map(|name| self.out.join(name).display().to_string());
+            self.notes.push(format!(
+                "{name} is not as slidelab wrote it, so it stays, and the report's is {written}."
+            ));
+        }
+        Ok(())
     }
 
     fn section(
@@ -126,7 +162,11 @@ impl<'w> Writer<'w> {
                 self.file(&stem, format.extension(), &drawing.to(format)?)?;
             }
             self.file(&stem, "csv", &plot.csv()?)?;
-            drawn.push((drawing.svg(), stem));
+            drawn.push(Drawn {
+                svg: drawing.svg(),
+                file: self.ledger.free_name(&format!("{stem}.svg")),
+                stem,
+            });
         }
         Ok(Section { title: title.into(), tables, plots: drawn })
     }

@@ -2,6 +2,7 @@
 //!
 //! All of it rests on the stored rows alone. [`terms`] has the only words that depend on the domain.
 
+mod answers;
 mod attempt;
 mod audit;
 mod backward;
@@ -14,12 +15,14 @@ pub(crate) mod exhibit;
 mod facet;
 mod figures;
 mod files;
+mod latex;
 mod page;
 mod pick;
 mod profile;
 mod quantity;
 mod seeds;
 mod set;
+mod sheets;
 mod statistics;
 mod study;
 pub(crate) mod tables;
@@ -27,6 +30,7 @@ mod terms;
 #[cfg(test)]
 mod tests;
 pub(crate) mod text;
+mod timing;
 mod verdict;
 
 pub(crate) use chart::{Format, counts_by_depth};

@@ -2,12 +2,12 @@
 
 use hashbrown::HashMap;
 
+use super::attempt::combined;
 use super::comparison::{Basis, Common};
 use super::entrant::Entrant;
 use super::set::SetResults;
-use super::statistics::median;
 use super::study::Study;
-use crate::experiment::{Measure, PlotKind, PlotSpec, Results, StoreError};
+use crate::experiment::{Measure, Results, StoreError};
 
 const STEPS_PER_DECADE: f64 = 16.0;
 const DECADES: f64 = 14.0;
@@ -25,6 +25,8 @@ pub(super) struct Profile {
 
 struct FirstAnswer {
     instance: usize,
+    /// The place of its seed in the manifest.
+    seed: u32,
     seconds: f64,
     expanded: u64,
 }
@@ -76,14 +78,15 @@ impl Profile {
         }
     }
 
-    /// The median effort with which the repeats on an instance came to their first answers.
+    /// The effort with which the repeats on an instance came to their first answers.
     pub fn first_answer(&self, instance: usize, measure: Measure) -> Option<f64> {
         let start = self.first_answers.partition_point(|first| first.instance < instance);
-        let repeats = self.first_answers[start..].iter().take_while(|first| first.instance == instance);
+        let end = self.first_answers.partition_point(|first| first.instance <= instance);
+        let seeds = self.first_answers[start..end].chunk_by(|a, b| a.seed == b.seed);
         let effort = |first: &FirstAnswer| {
             if measure == Measure::Nodes { first.expanded as f64 } else { first.seconds }
         };
-        median(&repeats.map(effort).collect::<Vec<_>>())
+        combined(measure == Measure::Time, seeds.map(|repeats| repeats.iter().map(effort).collect()))
     }
 
     /// The mean quality after each step of effort, with 0 for a run that has no answer yet.
@@ -127,10 +130,7 @@ impl Change {
 
 /// The entrants and instances of a set's profiles. An instance that an entrant failed on stays, and counts against it.
 pub(super) fn profiled<'s>(study: &Study, results: &'s SetResults) -> Common<'s> {
-    let is_profile = |plot: &&PlotSpec| matches!(plot.kind, PlotKind::Anytime | PlotKind::Quality);
-    let plots = || study.manifest.presentation.plots.iter().filter(is_profile);
-    let is_named = |entrant: &Entrant| plots().any(|plot| entrant.is_among(&plot.series));
-    Common::of(results, Basis::Tried, &results.entrants, is_named)
+    study.common(results, Basis::Tried, &results.entrants)
 }
 
 /// Profiles by places in the manifest.
@@ -164,13 +164,18 @@ impl Profiles {
         // The incumbents of a run stand together and in order.
         let mut run = None;
         let mut before = Change::default();
+        let mut table_seconds = 0.0;
         results.each_incumbent(|task, (seconds, expanded, cost, lower_bound)| {
             let entrant = entrants[task.configuration as usize];
             let instance = task.board as usize - 1;
             let known = study.sets[entrant.configuration.set].instances[instance];
             if run.replace(task) != Some(task) {
                 before = Change::default();
+                let seed = entrant.seeds().iter().find(|seed| seed.place == task.configuration as usize);
+                let own = seed.and_then(|seed| seed.runs.own_table_seconds.get(&(task.board, task.repeat)));
+                table_seconds = own.copied().unwrap_or(0.0);
             }
+            let seconds = seconds + table_seconds;
             let quality = cost.map_or(0.0, |cost| 1.0 / known.ratio(cost.into()));
             let lower_bound = known.ratio(lower_bound.into());
             let change = Change {
@@ -184,17 +189,23 @@ impl Profiles {
 
             let profile = &mut profiles[entrant.place];
             if entrant.is_anytime && change.first_solutions > 0 {
-                profile.first_answers.push(FirstAnswer { instance, seconds, expanded });
+                profile.first_answers.push(FirstAnswer {
+                    instance,
+                    seed: task.configuration,
+                    seconds,
+                    expanded,
+                });
             }
-            let common = &commons[entrant.configuration.set];
-            if common.includes(entrant) && common.instances.binary_search(&instance).is_ok() {
+            if commons[entrant.configuration.set].covers(entrant, instance) {
                 profile.add(seconds, expanded, change);
                 if let Some(seed) = of_seeds.get_mut(&(task.configuration as usize)) {
                     seed.add(seconds, expanded, change);
                 }
             }
         })?;
-        profiles.iter_mut().for_each(|profile| profile.first_answers.sort_by_key(|first| first.instance));
+        profiles
+            .iter_mut()
+            .for_each(|profile| profile.first_answers.sort_by_key(|first| (first.instance, first.seed)));
         Ok(Profiles { whole: profiles, of_seeds })
     }
 }

@@ -1,6 +1,6 @@
 //! Any measure that a config can name, taken over instances and over seeds.
 
-use super::attempt::Attempt;
+use super::attempt::{self, Attempt};
 use super::entrant::Entrant;
 use super::set::SetResults;
 use super::statistics::{self, Spread};
@@ -12,10 +12,9 @@ use crate::report::exhibit::Aggregate;
 type Field = fn(&Row) -> Option<f64>;
 
 /// The numeric columns that every run has.
-const FIELDS: [(&str, Field); 11] = [
+const FIELDS: [(&str, Field); 10] = [
     ("length", |row| row.length.map(f64::from)),
     ("cost", |row| row.cost.map(f64::from)),
-    ("optimal", |row| Some(u8::from(row.optimal).into())),
     ("lower_bound", |row| Some(row.lower_bound.into())),
     ("expanded", |row| Some(row.expanded as f64)),
     ("generated", |row| Some(row.generated as f64)),
@@ -26,7 +25,7 @@ const FIELDS: [(&str, Field); 11] = [
     ("table_bytes", |row| Some(row.table_bytes as f64)),
 ];
 
-const DERIVED: [&str; 3] = ["excess", "coverage", "quality"];
+const DERIVED: [&str; 4] = ["excess", "coverage", "optimal", "quality"];
 
 const ALIASES: [(&str, &str); 3] =
     [("time", "seconds"), ("nodes", "expanded"), ("necessary", "necessary_expansions")];
@@ -115,7 +114,7 @@ impl<'n> Quantity<'n> {
         }
     }
 
-    /// The aggregate over `instances` under each of the entrant's seeds, unless a value is missing.
+    /// The aggregate over `instances`, with its spread from seed to seed, unless a value is missing.
     pub fn of(
         self,
         entrant: &Entrant,
@@ -127,7 +126,8 @@ impl<'n> Quantity<'n> {
             let values = instances.iter().map(|&instance| self.on(seed, results, instance));
             self.aggregated(&values.collect::<Option<Vec<f64>>>()?, aggregate)
         };
-        Spread::of(&entrant.seeds().iter().map(under).collect::<Option<Vec<f64>>>()?)
+        let seeds = entrant.seeds.iter().map(under).collect::<Option<Vec<f64>>>()?;
+        Some(Spread::around(under(entrant)?, &seeds))
     }
 
     fn aggregated(self, values: &[f64], aggregate: Aggregate) -> Option<f64> {
@@ -146,20 +146,25 @@ impl<'n> Quantity<'n> {
         }
     }
 
-    /// Its value on one instance, with the repeats taken together.
+    /// Its value on one instance, with the repeats and the seeds taken together.
     fn on(self, entrant: &Entrant, results: &SetResults, instance: usize) -> Option<f64> {
         let attempt: &Attempt = entrant.attempts[instance].as_ref()?;
         let known = results.instances[instance];
-        let runs = entrant.runs_on(instance).iter();
         let quality =
             |row: &Row| row.cost.filter(|_| !row.is_error()).map_or(0.0, |c| known.quality(c.into()));
-        let values: Vec<f64> = match (self.name, FIELDS.iter().find(|(name, _)| *name == self.name)) {
-            ("coverage", _) => return Some(u8::from(attempt.is_solved()).into()),
-            ("excess", _) => return Some(known.ratio(attempt.cost) - 1.0),
-            ("quality", _) => runs.map(quality).collect(),
-            (_, Some((_, field))) => runs.map(field).collect::<Option<_>>()?,
-            (name, None) => entrant.counter(name, instance).collect(),
+        let repeats = |seed: &Entrant| {
+            let runs = seed.runs_on(instance).iter();
+            match FIELDS.iter().find(|(name, _)| *name == self.name) {
+                Some((_, field)) => runs.map(field).collect::<Option<_>>().unwrap_or_default(),
+                None if self.name == "quality" => runs.map(quality).collect(),
+                None => seed.counter(self.name, instance).collect(),
+            }
         };
-        if self.is_time() { statistics::median(&values) } else { statistics::mean(&values) }
+        match self.name {
+            "coverage" => Some(u8::from(attempt.is_solved()).into()),
+            "optimal" => Some(u8::from(attempt.optimal).into()),
+            "excess" => Some(known.ratio(attempt.cost) - 1.0),
+            _ => attempt::combined(self.is_time(), entrant.seeds().iter().map(repeats)),
+        }
     }
 }

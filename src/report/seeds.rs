@@ -2,6 +2,7 @@
 
 use hashbrown::HashMap;
 
+use super::attempt::{self, Attempt};
 use super::entrant::{self, Entrant, Runs};
 use super::text::counted;
 use crate::catalog::Spec;
@@ -48,23 +49,30 @@ fn seedless(configuration: &Configuration) -> Configuration {
     seedless
 }
 
-/// Seeds count as repeats do, on the instances that every seed was run on.
+/// It has an attempt on the instances that every seed was run on.
 fn as_one(mut seeds: Vec<Entrant>) -> Entrant {
     if seeds.len() == 1 {
         return seeds.remove(0);
     }
     let first = &seeds[0];
-    let is_whole = |board: u32| seeds.iter().all(|seed| seed.attempts[board as usize - 1].is_some());
-    let rows = seeds.iter().flat_map(|seed| &seed.runs.rows).filter(|row| is_whole(row.board));
-    let runs = Runs { rows: rows.copied().collect(), ..Runs::default() };
-    let one =
-        Entrant::new(first.place, &seedless(&first.configuration), String::new(), first.attempts.len(), runs);
-    Entrant {
-        missing_runs: seeds.iter().map(|seed| seed.missing_runs).sum(),
-        runs: Runs::default(),
-        seeds,
-        ..one
+    let attempt = |instance: usize| {
+        let runs: Vec<_> = seeds.iter().map(|seed| seed.runs_on(instance)).collect();
+        let is_whole = runs.iter().all(|repeats| !repeats.is_empty());
+        is_whole.then(|| Attempt::of(&runs, attempt::promise(&first.configuration)))
+    };
+    let mut one = Entrant {
+        attempts: (0..first.attempts.len()).map(attempt).collect(),
+        ..Entrant::new(first.place, &seedless(&first.configuration), String::new(), 0, Runs::default())
+    };
+    for seed in &seeds {
+        one.missing_runs += seed.missing_runs;
+        one.was_limited |= seed.was_limited;
+        one.peak_bytes = one.peak_bytes.max(seed.peak_bytes);
+        one.table_bytes = one.table_bytes.max(seed.table_bytes);
+        one.table_seconds = one.table_seconds.max(seed.table_seconds);
+        one.origin.absorb(&seed.origin);
     }
+    Entrant { seeds, ..one }
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use super::attempt::Attempt;
 use super::entrant::Entrant;
 use super::terms::Terms;
+use super::text::grouped;
 use crate::experiment::{BoardSet, Budget};
 
 pub(crate) struct SetResults {
@@ -43,6 +44,11 @@ impl SetResults {
     /// Says which instances these are. `reason` follows "that".
     pub(super) fn selection(&self, chosen: &[usize], reason: &str) -> String {
         self.terms.selection(chosen, self.instances.len(), reason)
+    }
+
+    /// `38 of 40 boards`.
+    pub(super) fn share(&self, chosen: &[usize]) -> String {
+        format!("{} of {}", grouped(chosen.len()), self.terms.count(self.instances.len()))
     }
 
     /// What the least known costs of these instances are.

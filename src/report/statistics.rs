@@ -1,5 +1,7 @@
 //! Means, medians, bootstrap intervals and the paired test.
 
+use std::cmp::Ordering;
+
 use chacha20::ChaCha8Rng;
 use chacha20::rand_core::{Rng, SeedableRng};
 
@@ -38,6 +40,12 @@ impl Spread {
         let are_several = values.len() > 1;
         let deviation = are_several.then(|| (squares / (values.len() - 1) as f64).sqrt());
         Some(Spread { mean, deviation, range: are_several.then_some(range) })
+    }
+
+    /// `value`, with the spread of `seeds` if there are any.
+    pub fn around(value: f64, seeds: &[f64]) -> Spread {
+        let (deviation, range) = Spread::of(seeds).map_or((None, None), |own| (own.deviation, own.range));
+        Spread { mean: value, deviation, range }
     }
 }
 
@@ -129,9 +137,16 @@ fn normal_quantile(share: f64) -> f64 {
     range.start
 }
 
-/// The two-sided p-value of Wilcoxon's signed-rank test, as `scipy.stats.wilcoxon` gives it by default:
-/// zeros are dropped, and small samples are counted exactly. It is 1 if every difference is zero.
-pub(super) fn signed_rank_test(differences: &[f64]) -> f64 {
+pub(super) struct SignedRanks {
+    /// Two-sided. It is 1 if every difference is zero.
+    pub p_value: f64,
+    /// `Less` if the negative differences have the greater sum of ranks.
+    pub direction: Ordering,
+}
+
+/// Wilcoxon's signed-rank test, as `scipy.stats.wilcoxon` makes it by default: zeros are dropped, and small samples are
+/// counted exactly.
+pub(super) fn signed_rank_test(differences: &[f64]) -> SignedRanks {
     let mut nonzero: Vec<f64> = differences.iter().copied().filter(|&difference| difference != 0.0).collect();
     nonzero.sort_unstable_by(|a, b| a.abs().total_cmp(&b.abs()));
 
@@ -143,16 +158,17 @@ pub(super) fn signed_rank_test(differences: &[f64]) -> f64 {
         tie_term += (tie.len() as f64).powi(3) - tie.len() as f64;
         ranks.extend(std::iter::repeat_n(rank, tie.len()));
     }
-    let lesser_sum = positive_sum.min(ranks.iter().sum::<usize>() - positive_sum);
+    let negative_sum = ranks.iter().sum::<usize>() - positive_sum;
+    let (lesser_sum, direction) = (positive_sum.min(negative_sum), positive_sum.cmp(&negative_sum));
 
     let untied = tie_term == 0.0 && nonzero.len() == differences.len();
     if ranks.is_empty() || differences.len() <= if untied { 50 } else { 13 } {
-        return (2.0 * chance_of_at_most(lesser_sum, &ranks)).min(1.0);
+        return SignedRanks { p_value: (2.0 * chance_of_at_most(lesser_sum, &ranks)).min(1.0), direction };
     }
     let n = ranks.len() as f64;
     let variance = (n * (n + 1.0) * (2.0 * n + 1.0) - tie_term / 2.0) / 24.0;
     let z = (n * (n + 1.0) / 4.0 - lesser_sum as f64 / 2.0) / variance.sqrt();
-    2.0 * normal_share(-z)
+    SignedRanks { p_value: 2.0 * normal_share(-z), direction }
 }
 
 /// The chance that a random subset of `ranks` sums to `limit` or less.
@@ -181,10 +197,10 @@ mod tests {
             ((0..60).map(|i| if i % 3 == 0 { -i - 1 } else { i + 1 }).collect(), 0.016733071607703435),
         ];
         for (differences, expected) in cases {
-            let found = signed_rank_test(&differences.into_iter().map(f64::from).collect::<Vec<_>>());
+            let found = signed_rank_test(&differences.into_iter().map(f64::from).collect::<Vec<_>>()).p_value;
             assert!((found / expected - 1.0).abs() < 1e-9, "{found} is not {expected}");
         }
-        assert_eq!(signed_rank_test(&[0.0; 100]), 1.0);
+        assert_eq!(signed_rank_test(&[0.0; 100]).p_value, 1.0);
     }
 
     /// SciPy drew 400,000 resamples. Its percentile intervals of the skewed samples are at least 6% off at each end.

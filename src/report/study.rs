@@ -7,9 +7,9 @@ use super::entrant::{self, Entrant, Runs};
 use super::quantity::Quantity;
 use super::set::SetResults;
 use super::terms::Terms;
+use super::timing::{self, OWN_TABLE_SECONDS};
 use super::{caveats, seeds};
-use crate::experiment::{Finals, Manifest, Results, Row, StoreError};
-use crate::tables::OWN_TABLE_SECONDS;
+use crate::experiment::{Finals, Manifest, Results, StoreError};
 
 /// Everything that a report or a pick rests on.
 pub(crate) struct Study {
@@ -34,35 +34,29 @@ struct Stored {
 impl Stored {
     fn read(results: &Results) -> Result<Stored, StoreError> {
         let asked = results.manifest.presentation.measures().map(|name| Quantity::named(name));
-        let mut wanted: Vec<&str> =
+        let wanted: Vec<&str> =
             asked.filter(|quantity| quantity.is_counter()).map(|counter| counter.name).collect();
-        if results.manifest.configurations.iter().any(|own| own.searches_backward) {
-            wanted.push(OWN_TABLE_SECONDS);
-        }
         let runs = vec![Runs::default(); results.manifest.configurations.len()];
         let mut stored = Stored { runs, errors: BTreeMap::new(), counters: BTreeSet::new() };
-        // Counters take time to read.
-        if wanted.is_empty() {
-            results.each_run(|place, row, error| stored.add(place, row, error))?;
-            return Ok(stored);
-        }
-        results.each_run_with_counters(|place, row, error, counters| {
-            stored.add(place, row, error);
-            for (name, value) in counters {
+        results.each_run_in_detail(|place, mut row, details| {
+            let runs = &mut stored.runs[place];
+            if let Some(seconds) = details.counter(OWN_TABLE_SECONDS).filter(|&seconds| seconds > 0.0) {
+                row.seconds += seconds;
+                runs.own_table_seconds.insert((row.board, row.repeat), seconds);
+            }
+            runs.rows.push(row);
+            runs.origin.add(details.pinned("dispatch").unwrap_or_default(), details.text("build"));
+            if row.is_error() {
+                stored.errors.entry(place).or_insert_with(|| details.text("error").to_owned());
+            }
+            for (name, value) in if wanted.is_empty() { Vec::new() } else { details.counters() } {
                 if wanted.contains(&&*name) {
-                    stored.runs[place].counters.entry_ref(&*name).or_default().push((row.board, value));
+                    runs.counters.entry_ref(&*name).or_default().push((row.board, value));
                 }
                 stored.counters.insert(name.into_owned());
             }
         })?;
         Ok(stored)
-    }
-
-    fn add(&mut self, place: usize, row: Row, error: &str) {
-        if row.is_error() {
-            self.errors.entry(place).or_insert_with(|| error.to_owned());
-        }
-        self.runs[place].rows.push(row);
     }
 }
 
@@ -83,18 +77,15 @@ impl Study {
         for ((set, mut audit), places) in manifest.sets.iter().zip(audits).zip(places) {
             let own: Vec<_> = places.iter().map(|&place| &manifest.configurations[place]).collect();
             let entrant = |(place, label): (usize, String)| {
-                Entrant::new(
-                    place,
-                    &manifest.configurations[place],
-                    label,
-                    set.count as usize,
-                    std::mem::take(&mut runs[place]),
-                )
+                let mut runs = std::mem::take(&mut runs[place]);
+                timing::charge_tables_of_goals(set, &mut runs);
+                Entrant::new(place, &manifest.configurations[place], label, set.count as usize, runs)
             };
             let entrants: Vec<Entrant> = places.into_iter().zip(entrant::labels(&own)).map(entrant).collect();
             let found = audit.examine(&entrants, &errors);
             alarms.extend(found.into_iter().map(|alarm| format!("{}: {alarm}", set.name)));
-            let (terms, entrants) = (Terms::of([set]), seeds::joined(entrants));
+            let (terms, mut entrants) = (Terms::of([set]), seeds::joined(entrants));
+            timing::tell_conditions(&mut entrants, &manifest.launches);
             sets.push(SetResults { set: set.clone(), terms, instances: audit.knowledge(), entrants });
         }
         let mut caveats = caveats::of(&manifest, &sets);

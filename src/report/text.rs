@@ -120,36 +120,6 @@ pub(super) fn markdown(text: &str) -> String {
     escaped(text, |c| "\\`*_[]<>|&#~$".contains(c).then(|| format!("\\{c}")))
 }
 
-/// The signs that a label is likely to have and that pdfLaTeX does not read, with their commands.
-#[rustfmt::skip]
-const SYMBOLS: [(char, &str); 28] = [
-    ('±', "pm"), ('×', "times"), ('≤', "leq"), ('≥', "geq"), ('≈', "approx"), ('∞', "infty"), ('∗', "ast"),
-    ('α', "alpha"), ('β', "beta"), ('γ', "gamma"), ('δ', "delta"), ('ε', "varepsilon"), ('ϵ', "epsilon"),
-    ('η', "eta"), ('θ', "theta"), ('κ', "kappa"), ('λ', "lambda"), ('μ', "mu"), ('π', "pi"), ('ρ', "rho"),
-    ('σ', "sigma"), ('τ', "tau"), ('φ', "varphi"), ('χ', "chi"), ('ψ', "psi"), ('ω', "omega"), ('Δ', "Delta"),
-    ('Φ', "Phi"),
-];
-
-pub(super) fn latex(text: &str) -> String {
-    escaped(text, |c| {
-        Some(match c {
-            '&' | '%' | '$' | '#' | '_' | '{' | '}' => format!("\\{c}"),
-            // After a row's `\\`, LaTeX would read a bare `[` or `*` as an argument.
-            '[' | ']' | '*' => format!("{{{c}}}"),
-            '\\' => "\\textbackslash{}".into(),
-            '~' => "\\textasciitilde{}".into(),
-            '^' => "\\textasciicircum{}".into(),
-            '<' => "\\textless{}".into(),
-            '>' => "\\textgreater{}".into(),
-            '|' => "\\textbar{}".into(),
-            'µ' => "$\\mu$".into(),
-            '–' => "--".into(),
-            '†' => "$^\\dagger$".into(),
-            _ => format!("$\\{}$", SYMBOLS.iter().find(|(symbol, _)| *symbol == c)?.1),
-        })
-    })
-}
-
 pub(super) fn csv(rows: impl Iterator<Item = Vec<String>>) -> csv::Result<Vec<u8>> {
     let mut writer = csv::Writer::from_writer(Vec::new());
     for row in rows {
@@ -184,7 +154,6 @@ mod tests {
     #[test]
     fn names_stay_text() {
         assert_eq!(html("<b a=\"x\">"), "&#60;b a=&#34;x&#34;&#62;");
-        assert_eq!(latex("\\input{a_b} 5%"), "\\textbackslash{}input\\{a\\_b\\} 5\\%");
         assert_eq!(markdown("a|b\n<i>"), "a\\|b \\<i\\>");
         assert_eq!(slug("../My set: 4x4"), "my-set-4x4");
     }

@@ -66,15 +66,24 @@ impl Study {
     }
 
     /// The places of the two entrants that `compare` names, if it does.
-    pub(super) fn named_rivals(&self, results: &SetResults) -> Vec<usize> {
+    fn named_rivals(&self, results: &SetResults) -> Vec<usize> {
         let compare = &self.manifest.presentation.compare;
         let rivals = if compare.is_empty() { None } else { self.rivals(results, compare) };
         rivals.into_iter().flatten().map(|rival| rival.place).collect()
     }
 
-    /// The comparison of the summary. The two that `compare` names stay in it.
+    /// The instances that means of these entrants are over, in every table and plot. The two that `compare` names stay in.
+    pub(super) fn common<'s>(
+        &self,
+        results: &'s SetResults,
+        basis: Basis,
+        entrants: impl IntoIterator<Item = &'s Entrant>,
+    ) -> Common<'s> {
+        Common::of(results, basis, entrants, &self.named_rivals(results))
+    }
+
+    /// The comparison of the summary.
     pub(super) fn compared<'s>(&self, results: &'s SetResults) -> Common<'s> {
-        let named = self.named_rivals(results);
-        Common::of(results, Basis::Solved, &results.entrants, |entrant| named.contains(&entrant.place))
+        self.common(results, Basis::Solved, &results.entrants)
     }
 }

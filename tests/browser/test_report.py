@@ -145,15 +145,32 @@ def test_a_narrow_screen_scrolls_only_downwards(report: Page) -> None:
     expect(report.get_by_role("button", name="Close")).to_be_in_viewport(ratio=1)
 
 
+def typeset(body: str, folder: Path) -> str:
+    """The text that pdflatex makes of it."""
+    (folder / "paper.tex").write_text(
+        "\\documentclass{article}\\usepackage{booktabs,graphicx}\\pdfpagewidth=40in\\pdfpageheight=40in\n"
+        f"\\begin{{document}}\n{body}\\end{{document}}\n"
+    )
+    subprocess.run(["pdflatex", "-halt-on-error", "-interaction=batchmode", "paper"], cwd=folder, check=True)
+    text = subprocess.run(["pdftotext", "paper.pdf", "-"], cwd=folder, check=True, capture_output=True)
+    return text.stdout.decode()
+
+
 def test_latex_sets_every_table_and_keeps_a_label_as_text(folder: Path, tmp_path: Path) -> None:
     tables = "\n\n".join(path.read_text() for path in sorted((folder / "tables").glob("*.tex")))
-    (tmp_path / "paper.tex").write_text(
-        "\\documentclass{article}\\usepackage{booktabs,graphicx}\\pdfpagewidth=40in\\pdfpageheight=40in\n"
-        f"\\begin{{document}}\n{tables}\n\\includegraphics{{{folder}/plots/weights.pdf}}\\end{{document}}\n"
-    )
-    subprocess.run(
-        ["pdflatex", "-halt-on-error", "-interaction=batchmode", "paper"], cwd=tmp_path, check=True
-    )
-    text = subprocess.run(["pdftotext", "paper.pdf", "-"], cwd=tmp_path, check=True, capture_output=True)
+    text = typeset(f"{tables}\n\\includegraphics{{{folder}/plots/weights.pdf}}", tmp_path)
     # The default fonts draw an underscore as a rule, which is no text.
-    assert b"R&D 1 <b>50%</b> #1 {$x" in text.stdout
+    assert "R&D 1 <b>50%</b> #1 {$x" in text
+
+
+def test_latex_sets_a_label_of_any_characters(slidelab: Slidelab, tmp_path: Path) -> None:
+    codes = [*range(0x20, 0x500), *range(0x1E00, 0x2800), *range(0xFB00, 0xFB07), 0xFEFF, 0x1F600]
+    labels = ["".join(map(chr, codes[start : start + 40])) for start in range(0, len(codes), 40)]
+    quoted = (json.dumps(label, ensure_ascii=False).replace("\x7f", "") for label in ["Σν−√ 中", *labels])
+    rows = ", ".join(f"{{ label = {label} }}" for label in quoted)
+    (tmp_path / "signs.toml").write_text(
+        f"boards = {{ size = '2x3', count = 1 }}\nsweep.strategy = 'astar'\ntable.row = [{rows}]"
+    )
+    slidelab("run", "signs.toml", "--out", "out", cwd=tmp_path)
+    text = typeset((tmp_path / "out/tables/table-1.tex").read_text(), tmp_path)
+    assert all(part in text for part in ["Σν−", "√", "[U+4E2D]"])

@@ -182,3 +182,91 @@ fn the_printed_command_repeats_the_winners_run() {
         assert_eq!(solved[field].to_string(), row[field]);
     }
 }
+
+const SMALL: &str = "boards = { size = '2x3', count = 3 }\nsweep = [{ strategy = 'astar' }]\n";
+
+#[test]
+fn a_report_replaces_no_file_of_the_users() {
+    let desk = Desk::with(SMALL);
+    desk.expect(0, "run sweep.toml --no-report --out a");
+    desk.expect(0, "run sweep.toml --no-report --out b --count 2");
+    fs::create_dir_all(desk.path("paper/tables")).unwrap();
+    let mine = ["paper/summary.md", "paper/tables/summary.tex", "paper/tables/other.tex", "paper/boards.csv"];
+    mine.iter().for_each(|name| desk.write(name, "mine"));
+    assert_has(&desk.expect(2, "report a b --out paper"), "boards.csv is not from a merge");
+    assert_has(&desk.expect(0, "report a --out paper"), "summary.slidelab.md");
+    assert_has(&desk.read("paper/tables/summary.slidelab.tex"), "astar");
+    assert!(mine.iter().all(|name| desk.read(name) == "mine"));
+
+    // A file that was edited is the user's from then on.
+    let edited = desk.read("paper/tables/coverage.tex").replace("astar", "A*");
+    desk.write("paper/tables/coverage.tex", &edited);
+    ["paper/boards.csv", "paper/summary.md"]
+        .iter()
+        .for_each(|name| fs::remove_file(desk.path(name)).unwrap());
+    desk.expect(0, "report a b --out paper");
+    assert_eq!([desk.read("paper/tables/coverage.tex"), desk.read(mine[1])], [edited, "mine".into()]);
+    assert!(desk.path("paper/summary.md").exists() && !desk.path("paper/summary.slidelab.md").exists());
+}
+
+#[test]
+fn a_report_replaces_no_other_experiments() {
+    let desk = Desk::with(SMALL);
+    desk.expect(0, "run sweep.toml --out a --count 1");
+    desk.expect(0, "run sweep.toml --out b --count 2");
+    desk.expect(0, "report b --out paper");
+    let summary = desk.read("b/summary.md");
+    assert_has(&desk.expect(2, "report a --out b"), "holds runs of its own");
+    for command in ["report a --out paper", "report a a --out paper"] {
+        assert_has(&desk.expect(2, command), "the report of another experiment");
+    }
+    assert!(desk.read("b/summary.md") == summary && desk.read("paper/summary.md") == summary);
+
+    desk.expect(0, "run sweep.toml --no-report --out b");
+    desk.expect(0, "report b --out paper");
+    assert_has(&desk.read("paper/summary.md"), "on 3 boards");
+}
+
+#[test]
+fn a_folder_keeps_no_stale_plot_or_table_even_if_its_report_has_no_list() {
+    for has_list in [true, false] {
+        let desk = Desk::with(&format!("{SMALL}plot = [{{ name = 'old' }}]\ntable = [{{ name = 'old' }}]"));
+        desk.expect(0, "run sweep.toml --out .");
+        for (name, copy) in [("plots/old.svg", "plots/copy.svg"), ("tables/old.tex", "tables/copy.tex")] {
+            desk.write(copy, desk.read(name));
+        }
+        if !has_list {
+            fs::remove_file(desk.path("slidelab-report.txt")).unwrap();
+        }
+        desk.write("sweep.toml", SMALL.replace("count = 3", "count = 4"));
+        assert!(!desk.expect(0, "run sweep.toml --out .").contains("slidelab wrote"));
+        let files = ["plots", "tables"].into_iter().flat_map(|part| fs::read_dir(desk.path(part)).unwrap());
+        let names: Vec<String> = files.map(|file| file.unwrap().file_name().into_string().unwrap()).collect();
+        let count = |start| names.iter().filter(|name| name.starts_with(start)).count();
+        assert_eq!((count("old"), count("copy")), (0, 2), "{names:?}");
+    }
+}
+
+#[test]
+fn answers_give_way_to_worse_ones_or_to_none_only_with_a_copy() {
+    let config = |sweep: &str| {
+        format!(
+            "contest = true\nboards = {{ size = '4x4', count = 3, walk = 60, seed = 2 }}\nsweep = [{{ {sweep} }}]"
+        )
+    };
+    let desk = Desk::with(&config("strategy = 'idastar', heuristic = 'manhattan'"));
+    desk.expect(0, "run sweep.toml --out .");
+    let optimal = desk.read("answers.txt");
+    desk.expect(0, "run sweep.toml --out .");
+    desk.expect(0, "report .");
+    assert!(desk.read("answers.txt") == optimal && !desk.path("answers.txt.1.bak").exists());
+
+    desk.write("sweep.toml", config("strategy = 'reduce'"));
+    assert_has(&desk.expect(0, "run sweep.toml --out ."), "answers.txt.1.bak");
+    let longer = desk.read("answers.txt");
+    assert!(longer.len() > optimal.len() && desk.read("answers.txt.1.bak") == optimal);
+
+    desk.write("sweep.toml", config("strategy = 'astar', heuristic = 'manhattan', limits.nodes = 1"));
+    desk.expect(0, "run sweep.toml --out .");
+    assert!(!desk.path("answers.txt").exists() && desk.read("answers.txt.2.bak") == longer);
+}

@@ -5,6 +5,7 @@
 
 mod function;
 mod instances;
+mod results;
 mod rows;
 mod solve;
 mod sweep;
@@ -16,9 +17,10 @@ use std::path::PathBuf;
 
 pub use function::{Estimator, Function, Question};
 pub use instances::{Description, generate, read, verdict};
+pub use results::{export, report};
 pub use rows::{Wide, states_along};
 pub use solve::{Answer, Request};
-pub use sweep::{Sweep, export, report};
+pub use sweep::Sweep;
 
 use crate::catalog::Catalog;
 use crate::machine;

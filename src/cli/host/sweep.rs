@@ -1,18 +1,17 @@
-//! `run` and `report`, for a host.
+//! `run`, for a host.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use super::function::catalog_with;
 use super::{Error, Function, bad_input};
 use crate::experiment::{
-    Budget, Ending, Event, Experiment, Options, Overrides, Plan, Results, Shard, Source, StoreError,
+    Budget, Ending, Event, Experiment, Options, Overrides, Plan, Shard, Source, StoreError,
 };
 use crate::formats::{parse_bytes, parse_duration};
 use crate::machine;
 use crate::report::text::{self, counted};
-use crate::report::{Report, Study};
 use crate::tables::TableCache;
 
 impl From<StoreError> for Error {
@@ -102,16 +101,4 @@ impl Sweep {
         Ok(Overrides { data: self.data.clone(), count: self.count, limits, ..Overrides::default() }
             .resuming(&self.out))
     }
-}
-
-/// Writes the manifest and the CSV files of a folder into `out`: whole, plain and up to date, whatever release wrote
-/// them and whatever became of them since. It gives what was amiss.
-pub fn export(folder: &Path, out: &Path) -> Result<Vec<String>, Error> {
-    Ok(Results::merge(&[folder.to_owned()], out)?.0.notes)
-}
-
-/// Writes the report of a folder into `out`, and gives the results in it that cannot all be right.
-pub fn report(folder: &Path, out: &Path, interrupt: &Arc<AtomicBool>) -> Result<Vec<String>, Error> {
-    let results = Results::open(folder)?.interrupted_by(Arc::clone(interrupt));
-    Ok(Report::write(Study::load(&results)?, &results, out)?.study.alarms)
 }

@@ -31,7 +31,7 @@ pub(in crate::cli) struct Arguments {
     /// A folder that `slidelab run` wrote
     #[arg(value_name = "DIR")]
     folder: PathBuf,
-    /// The most time a board may take on average, table building apart; a run that kept such a limit qualifies
+    /// The most time a board may take on average, shared tables apart; a run that ended within 10% of such a limit qualifies
     #[arg(long, alias = "time-limit", value_name = "TIME", value_parser = parse_duration)]
     max_time: Option<Duration>,
     /// The most that solutions may exceed the optimum on average; picks the fastest

@@ -1,7 +1,7 @@
 //! `slidelab report`
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use crate::cli::{Context, Exit};
 use crate::experiment::Results;
@@ -10,7 +10,8 @@ use crate::report::{Report, Study};
 
 /// Draw the plots and tables of stored runs
 ///
-/// Writes report.html, summary.md, the trade-off plot, plots/ and tables/. Nothing is searched.
+/// Writes report.html, summary.md, the trade-off plot, plots/ and tables/. Nothing is searched, and no file is replaced
+/// but those of an earlier report on the same experiment.
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  slidelab report out/contest\n  slidelab report out/monday out/tuesday --out out/both"
@@ -41,13 +42,14 @@ impl Arguments {
             }
         };
         let results = results.interrupted_by(context.interrupt());
-        announce(&Report::write(Study::load(&results)?, &results, &out)?, &out)
+        announce(&Report::write(Study::load(&results)?, &results, &out)?)
     }
 }
 
 /// Prints the verdict, and where the report is.
-pub(super) fn announce(report: &Report, out: &Path) -> anyhow::Result<Exit> {
+pub(super) fn announce(report: &Report) -> anyhow::Result<Exit> {
     let exit = warn(&report.study);
+    report.notes.iter().for_each(|note| note!("note: {}", printable(note)));
     let mut stdout = io::stdout().lock();
     for (results, verdicts) in report.study.sets.iter().zip(&report.verdicts) {
         writeln!(stdout, "\nOn {}:", printable(&results.set.name))?;
@@ -55,8 +57,8 @@ pub(super) fn announce(report: &Report, out: &Path) -> anyhow::Result<Exit> {
             writeln!(stdout, "  {}: {}\n    {}", verdict.question, verdict.winner, verdict.detail)?;
         }
     }
-    writeln!(stdout, "\nReport:  {}", out.join("report.html").display())?;
-    writeln!(stdout, "Plot:    {}", out.join("tradeoff.png").display())?;
+    writeln!(stdout, "\nReport:  {}", report.page.display())?;
+    writeln!(stdout, "Plot:    {}", report.plot.display())?;
     Ok(exit)
 }
 

@@ -12,8 +12,8 @@ use super::progress::Progress;
 use super::{pick, report};
 use crate::cli::{Context, Exit, bad_input};
 use crate::experiment::{
-    ANSWERS, Budget, Ending, Event, Experiment, Heat, Host, Options, Overrides, Plan, Results, Shard, Source,
-    Workload, slurm, write_file,
+    Budget, Ending, Event, Experiment, Heat, Host, Options, Overrides, Plan, Results, Shard, Source,
+    Workload, slurm,
 };
 use crate::formats::{parse_bytes, parse_duration};
 use crate::report::text::{self, counted, grouped, printable};
@@ -299,7 +299,6 @@ fn conclude(options: &Options, context: &Context) -> anyhow::Result<Exit> {
     let out = &options.out;
     let results = Results::open(out)?.interrupted_by(context.interrupt());
     let mut study = Study::load(&results)?;
-    let answers = out.join(ANSWERS);
     let mut command = None;
     let is_contest = study.manifest.presentation.contest && options.shard == Shard::WHOLE;
     if let Some(heat) = if is_contest { Heat::of(&results, 0)? } else { None } {
@@ -307,15 +306,13 @@ fn conclude(options: &Options, context: &Context) -> anyhow::Result<Exit> {
         let Some(finals) = pick::time_finalists(&heat, &ranking, context)? else {
             return Ok(Exit::Interrupted);
         };
-        if let Some((timing, winner)) = finals.winner().zip(ranking.winner(Some(&finals))) {
-            write_file(&answers, timing.answers.as_bytes())?;
-            command = Some(pick::command(winner.entrant, true, &ranking));
-        }
+        command = ranking.winner(Some(&finals)).map(|winner| pick::command(winner.entrant, true, &ranking));
         finals.store(out)?;
         study.finals = Some(finals);
     }
-    let exit = report::announce(&Report::write(study, &results, out)?, out)?;
-    if let Some(command) = command.filter(|_| exit != Exit::Interrupted) {
+    let report = Report::write(study, &results, out)?;
+    let exit = report::announce(&report)?;
+    if let Some((command, answers)) = command.zip(report.answers) {
         writeln!(io::stdout(), "Answers: {}\n\nTo enter with the winner:\n  {command}", answers.display())?;
     }
     Ok(exit)

@@ -29,7 +29,7 @@ pub(crate) fn write_file(path: &Path, content: &[u8]) -> io::Result<()> {
 
 /// Whether a file is among those that a run or a report writes in `folder`.
 pub(crate) fn is_output(file: &Path, folder: &Path) -> bool {
-    const OTHERS: [&str; 10] = [
+    const OTHERS: [&str; 11] = [
         PATHS,
         JOURNAL,
         "slurm",
@@ -38,6 +38,7 @@ pub(crate) fn is_output(file: &Path, folder: &Path) -> bool {
         "tradeoff.csv",
         "summary.md",
         "report.html",
+        "slidelab-report.txt",
         "finals.json",
         ANSWERS,
     ];
@@ -92,7 +93,7 @@ pub(super) fn unused(folder: &Path, name: impl Fn(u32) -> String) -> PathBuf {
 }
 
 /// Keeps a copy of a file that someone else may have changed and that is about to be replaced. Returns what to tell the user.
-pub(super) fn back_up(path: &Path) -> Result<Option<String>, StoreError> {
+pub(crate) fn back_up(path: &Path) -> Result<Option<String>, StoreError> {
     if !fs::metadata(path).is_ok_and(|file| file.len() > 0) {
         return Ok(None);
     }

@@ -6,10 +6,13 @@ use std::path::{Path, PathBuf};
 
 use hashbrown::{HashMap, HashSet};
 
-use super::files::{self, INCUMBENTS, JOURNAL, MANIFEST, PATHS, PUBLISHED, RUNS};
+use super::files::{self, BOARDS, INCUMBENTS, MANIFEST, PATHS, PUBLISHED, RUNS};
 use super::rows::Rows;
 use super::write::{self, BOARD_NAME, Sheet};
-use super::{Configuration, KnownBoard, Manifest, Results, StoreError, identity, plans, spreadsheet_safe};
+use super::{
+    Configuration, KnownBoard, Manifest, Results, StoreError, identity, plans, report_folder,
+    spreadsheet_safe,
+};
 
 /// The place of a configuration in the merge, a board and a repeat.
 type Run = (usize, u32, u32);
@@ -24,18 +27,19 @@ impl Results {
     /// Writes the union of `folders` to `out`. A run that several hold is taken from the first; the number
     /// of such repeated runs is returned too.
     pub fn merge(folders: &[PathBuf], out: &Path) -> Result<(Results, usize), StoreError> {
-        let is_out = |folder: &PathBuf| same_file::is_same_file(folder, out).unwrap_or(false);
         let is_merged = plans::latest(out)?.manifest.map(|manifest| manifest.config.is_none());
-        let is_experiment = is_merged.map_or(out.join(MANIFEST).exists(), |is_merged| !is_merged);
-        if is_experiment || out.join(JOURNAL).is_dir() || folders.iter().any(is_out) {
-            return Err(StoreError::Unusable(format!(
-                "{} holds runs of its own; choose another --out",
-                out.display()
-            )));
+        let is_a_source = folders.iter().any(|folder| report_folder::is_same_folder(folder, out));
+        if is_merged == Some(false) || is_a_source || report_folder::has_journal(out)? {
+            return Err(report_folder::holds_runs(out));
         }
+        refuse_foreign_files(out, is_merged.is_some())?;
         // Each gives up its lock at once: a folder may be named twice.
         let sources = folders.iter().map(|folder| Results::open(folder).map(Results::unlocked));
         let sources: Vec<Results> = sources.collect::<Result<_, _>>()?;
+        let mut report = match is_merged {
+            Some(_) => report_folder::ledger(out)?,
+            None => report_folder::ledger_of(out, &sources.iter().collect::<Vec<_>>())?,
+        };
         let manifest = joined(&sources);
         fs::create_dir_all(out).map_err(StoreError::writing(out))?;
 
@@ -57,10 +61,15 @@ impl Results {
         }
         let covers =
             |name, has: &dyn Fn(&Run) -> bool| covers(&merged.manifest, has, &files::copies(out, name));
-        if !covers(RUNS, &|run| owners.contains_key(run)) || !covers(PATHS, &|run| with_paths.contains(run)) {
+        let loses_nothing = covers(RUNS, &|run| owners.contains_key(run))
+            && covers(PATHS, &|run| with_paths.contains(run))
+            && has_the_edits(draft.path(), out);
+        report_folder::hand_over(&mut report)?;
+        if !loses_nothing {
             let aside = move_aside(out)?;
+            report.move_to(&aside)?;
             merged.notes.push(format!(
-                "The other runs that {} held are now in {}.",
+                "The earlier merge in {} has more than this one, and is now in {}.",
                 out.display(),
                 aside.display()
             ));
@@ -70,6 +79,40 @@ impl Results {
         }
         Ok((merged, repeated))
     }
+}
+
+/// Refuses a folder in which the merge would replace, or be read with, a file that no merge wrote.
+fn refuse_foreign_files(out: &Path, holds_a_merge: bool) -> Result<(), StoreError> {
+    for name in PUBLISHED.into_iter().chain([PATHS]) {
+        let key = if name == BOARDS { "start" } else { "configuration" };
+        let has_our_columns =
+            |rows: Rows| ["set", "board", key].iter().all(|column| rows.column(column).is_ok());
+        let is_own = |path: &PathBuf| {
+            holds_a_merge && (name == MANIFEST || Rows::open(path).is_ok_and(has_our_columns))
+        };
+        if let Some(path) = files::copies(out, name).iter().find(|path| !is_own(path)) {
+            return Err(StoreError::Unusable(format!(
+                "{} is not from a merge, and the merged runs need its name; choose another --out",
+                path.display()
+            )));
+        }
+    }
+    Ok(())
+}
+
+/// Whether a new merge has the columns and the boards of the one in `out`, to which a user may have added.
+fn has_the_edits(draft: &Path, out: &Path) -> bool {
+    let columns = |folder, name| -> HashSet<String> {
+        Rows::find(folder, name)
+            .map(|rows| rows.columns.iter().map(str::to_owned).collect())
+            .unwrap_or_default()
+    };
+    let [new, old] = [draft, out].map(|folder| fs::read(folder.join(BOARDS)).unwrap_or_default());
+    let [new, old] = [&new, &old].map(|text| text.split(|&byte| byte == b'\n').collect::<HashSet<_>>());
+    old.is_subset(&new)
+        && [RUNS, INCUMBENTS, PATHS]
+            .into_iter()
+            .all(|name| columns(out, name).is_subset(&columns(draft, name)))
 }
 
 /// Whether a merge `has` every run of these files.

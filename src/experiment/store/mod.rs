@@ -18,16 +18,18 @@ mod plans;
 mod receipt;
 mod record;
 mod records;
+mod report_folder;
 mod results;
 mod rows;
 mod salvage;
 mod sets;
+mod unlisted;
 mod write;
 
 use std::io;
 use std::path::Path;
 
-pub(crate) use files::{ANSWERS, is_output, write_file};
+pub(crate) use files::{ANSWERS, back_up, is_output, write_file};
 pub(crate) use folder::Folder;
 pub(crate) use identity::Part;
 pub(crate) use index::Index;

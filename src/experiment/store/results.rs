@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use hashbrown::HashSet;
+use hashbrown::{HashMap, HashSet};
 use serde::Deserialize;
 use tempfile::TempDir;
 
@@ -31,6 +31,37 @@ pub(crate) struct Results {
     scratch: Option<TempDir>,
     _turn: Option<File>,
     interrupt: Option<Arc<AtomicBool>>,
+}
+
+/// The columns of a run that its [`Row`] lacks.
+pub(crate) struct Details<'r> {
+    rows: &'r Rows,
+    columns: &'r HashMap<String, usize>,
+    parameters: &'r HashSet<&'r str>,
+}
+
+impl Details<'_> {
+    /// Empty if there is no such column.
+    pub fn text(&self, column: &str) -> &str {
+        self.columns.get(column).map_or("", |&column| self.rows.text(column))
+    }
+
+    /// What the plan settled under this name when the run was made.
+    pub fn pinned(&self, name: &str) -> Option<&str> {
+        self.text("pinned").split(' ').find_map(|setting| setting.strip_prefix(name)?.strip_prefix('='))
+    }
+
+    pub fn counter(&self, name: &str) -> Option<f64> {
+        self.rows.value(*self.columns.get(name)?).parse().ok().filter(|value: &f64| value.is_finite())
+    }
+
+    /// All of them, which takes time.
+    pub fn counters(&self) -> Vec<(Cow<'static, str>, f64)> {
+        let mut counters = salvage::other_numbers(self.rows);
+        counters
+            .retain(|(name, _)| !self.parameters.contains(name.strip_prefix("parameter_").unwrap_or(name)));
+        counters
+    }
 }
 
 impl Results {
@@ -271,7 +302,7 @@ impl Results {
 
     /// Passes on each run with the place of its configuration, and its error, which is mostly empty.
     pub fn each_run(&self, mut take: impl FnMut(usize, Row, &str)) -> Result<(), StoreError> {
-        self.each_row(|place, row, error, _| take(place, row, error))
+        self.each_run_in_detail(|place, row, details| take(place, row, details.text("error")))
     }
 
     /// The same, with the run's counters.
@@ -279,26 +310,25 @@ impl Results {
         &self,
         mut take: impl FnMut(usize, Row, &str, Vec<(Cow<'static, str>, f64)>),
     ) -> Result<(), StoreError> {
-        let configurations = &self.manifest.configurations;
-        let parameters: HashSet<&str> =
-            configurations.iter().flat_map(|c| c.parameters.keys()).map(String::as_str).collect();
-        self.each_row(|place, row, error, rows| {
-            let mut counters = salvage::other_numbers(rows);
-            counters
-                .retain(|(name, _)| !parameters.contains(name.strip_prefix("parameter_").unwrap_or(name)));
-            take(place, row, error, counters);
+        self.each_run_in_detail(|place, row, details| {
+            take(place, row, details.text("error"), details.counters())
         })
     }
 
-    fn each_row(&self, mut take: impl FnMut(usize, Row, &str, &Rows)) -> Result<(), StoreError> {
+    /// Passes on each run with the place of its configuration, and its other columns.
+    pub fn each_run_in_detail(&self, mut take: impl FnMut(usize, Row, &Details)) -> Result<(), StoreError> {
+        let configurations = &self.manifest.configurations;
+        let parameters =
+            &configurations.iter().flat_map(|c| c.parameters.keys()).map(String::as_str).collect();
         let rows = self.rows(RUNS)?;
-        let error = rows.column("error")?;
+        rows.column("error")?;
+        let columns = &rows.columns.iter().map(str::to_owned).zip(0..).collect();
         let mut previous = None;
         self.each_task(rows, |task, rows| {
             if previous.replace(task) == Some(task) {
                 return Err(rows.complaint("this run has come before"));
             }
-            take(task.configuration as usize, rows.run()?, rows.text(error), rows);
+            take(task.configuration as usize, rows.run()?, &Details { rows, columns, parameters });
             Ok(())
         })
     }

@@ -10,6 +10,7 @@ use crate::report::chart::{Axis, Dash, Figure, Point, Scale, Series, Style, Trac
 use crate::report::comparison::limit_note;
 use crate::report::statistics::{mean, median};
 use crate::report::text::{capitalised, grouped};
+use crate::report::timing;
 
 pub(super) fn versus(view: &View, measure: Measure) -> Figure {
     let chosen = if view.spec.series.is_empty() {
@@ -45,6 +46,7 @@ pub(super) fn versus(view: &View, measure: Measure) -> Figure {
     let scope = view.results.selection(&view.results.shared([a, b], counts), reason);
     figure.note = match solved.len() {
         0 => format!("There is no {noun} that {reason}."),
+        _ if measure == Measure::Time && !timing::are_alike([a, b]) => format!("On {scope}."),
         _ => format!(
             "Of {scope}, {} is lower on {}, above the line, and higher on {}.",
             view.name_of(a),

@@ -11,7 +11,7 @@ mod view;
 use curves::Palette;
 use view::View;
 
-use super::chart::{Axis, Figure, Scale};
+use super::chart::{Axis, Figure, Scale, Unit};
 use super::profile::Profiles;
 use super::set::SetResults;
 use super::study::Study;
@@ -107,6 +107,9 @@ impl<'s> Gallery<'s> {
         };
         if spec.kind != PlotKind::Growth {
             figure.title += &format!(": {}", results.set.name);
+        }
+        if [&figure.x, &figure.y].iter().any(|axis| matches!(axis.unit, Unit::Seconds)) {
+            figure.note.extend(view.timing_note());
         }
         if let Some(heuristic) = view.heuristic_note() {
             figure.note += &format!(" {heuristic}");

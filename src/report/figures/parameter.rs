@@ -5,7 +5,7 @@ use hashbrown::{HashMap, HashSet};
 use super::view::View;
 use crate::experiment::Configuration;
 use crate::report::chart::{Axis, Figure, Point, Scale, Series, Trace, Unit};
-use crate::report::comparison::{Basis, Common, limit_note};
+use crate::report::comparison::{Basis, limit_note};
 use crate::report::entrant::{Entrant, labels};
 use crate::report::facet::{self, Subject};
 use crate::report::quantity::Quantity;
@@ -36,7 +36,7 @@ pub(super) fn against(view: &View) -> Figure {
     let mut entrants: Vec<&Entrant> = subjects.map(|subject| subject.entrant).filter(is_drawn).collect();
     entrants.sort_by_cached_key(|entrant| entrant.rank_in(&view.spec.series));
     let basis = if quantity.counts_failures() { Basis::Run } else { Basis::Solved };
-    let common = Common::of(view.results, basis, entrants.iter().copied(), |_| !view.spec.series.is_empty());
+    let common = view.study.common(view.results, basis, entrants.iter().copied());
     entrants.retain(|entrant| common.includes(entrant));
 
     let x = parameter_axis(parameter, entrants.iter().filter_map(|entrant| value_of(entrant)).collect());

@@ -7,6 +7,7 @@ use crate::report::comparison::{Common, limit_note};
 use crate::report::entrant::Entrant;
 use crate::report::statistics::mean;
 use crate::report::text::capitalised;
+use crate::report::timing;
 
 const LOOKAHEAD: &str = "lookahead";
 
@@ -29,8 +30,10 @@ pub(super) fn against_effort(view: &View, effort: Measure) -> Figure {
         let points = curve.members.into_iter().filter_map(point).collect();
         figure.series.push(Series::new(curve.name, curve.style, Trace::Curve, points).captioned());
     }
-    let front = pareto_front(figure.series.iter().flat_map(|series| &series.points));
-    figure.series.push(Series::new("Pareto front", Style::NEUTRAL, Trace::Front, front));
+    if effort != Measure::Time || timing::are_alike(common.members()) {
+        let front = pareto_front(figure.series.iter().flat_map(|series| &series.points));
+        figure.series.push(Series::new("Pareto front", Style::NEUTRAL, Trace::Front, front));
+    }
     add_floor(&mut figure, view, &common);
     Figure { note: note(&common), size: (1000.0, 620.0), ..figure }
 }

@@ -12,6 +12,7 @@ use crate::report::entrant::Entrant;
 use crate::report::set::SetResults;
 use crate::report::study::Study;
 use crate::report::terms::Terms;
+use crate::report::timing;
 
 /// One set, as one plot is to show it.
 #[derive(Clone, Copy)]
@@ -31,12 +32,16 @@ pub(super) struct Line<'s> {
 }
 
 impl<'s> View<'s> {
-    /// The shown entrants that pass `keep`, on the instances that all solved. What `series` names stays in.
+    /// The shown entrants that pass `keep`, on the instances that all solved.
     pub fn common(&self, keep: impl Fn(&Entrant) -> bool) -> Common<'s> {
         let entrants = self.results.entrants.iter().filter(|entrant| self.shows(entrant) && keep(entrant));
-        let named = self.study.named_rivals(self.results);
-        let is_named = |entrant: &Entrant| !self.spec.series.is_empty() || named.contains(&entrant.place);
-        Common::of(self.results, Basis::Solved, entrants, is_named)
+        self.study.common(self.results, Basis::Solved, entrants)
+    }
+
+    /// Says which of the shown entrants were not timed alike, with a space before it.
+    pub fn timing_note(&self) -> Option<String> {
+        let shown = self.results.entrants.iter().filter(|entrant| self.shows(entrant));
+        timing::note(shown).map(|note| format!(" {note}"))
     }
 
     /// Names the heuristic that the names of the series leave out.

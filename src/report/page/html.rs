@@ -2,7 +2,7 @@
 
 use super::{method, runs, scope};
 use crate::experiment::{Results, StoreError};
-use crate::report::contents::{MAIN_PLOT, Report, Section};
+use crate::report::contents::{Drawn, MAIN_PLOT, Report, Section};
 use crate::report::text;
 use crate::report::verdict::Verdict;
 
@@ -47,7 +47,7 @@ fn opening(report: &Report) -> String {
         );
     }
     let mut plots = report.sections.iter().flat_map(|section| &section.plots);
-    let main = plots.find(|(_, stem)| stem == MAIN_PLOT).map(figure).unwrap_or_default();
+    let main = plots.find(|plot| plot.stem == MAIN_PLOT).map(figure).unwrap_or_default();
     let verdicts = verdicts(report.verdicts.first().map_or(&[], Vec::as_slice));
     html += &format!("<div class=\"opening\">\n{verdicts}{main}</div>\n");
     html + &list("caveat", "Bear in mind", &study.caveats)
@@ -76,7 +76,7 @@ impl Page {
             self.body += &format!("<p class=\"note\">{}</p>\n{}", text::html(&table.note), table.html());
         }
         let figures: String =
-            section.plots.iter().filter(|(_, stem)| stem != MAIN_PLOT).map(figure).collect();
+            section.plots.iter().filter(|plot| plot.stem != MAIN_PLOT).map(figure).collect();
         if !figures.is_empty() && !section.tables.is_empty() {
             self.heading(3, "Plots");
         }
@@ -102,6 +102,6 @@ fn verdicts(verdicts: &[Verdict]) -> String {
     format!("<div class=\"verdicts\">\n{}</div>\n", verdicts.iter().map(card).collect::<String>())
 }
 
-fn figure((svg, stem): &(String, String)) -> String {
+fn figure(Drawn { svg, stem, .. }: &Drawn) -> String {
     format!("<figure>{svg}<figcaption>{}.svg, .png, .pdf and .csv</figcaption></figure>\n", text::html(stem))
 }

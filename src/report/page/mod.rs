@@ -34,7 +34,7 @@ pub(super) fn markdown(report: &Report) -> String {
                 .iter()
                 .map(|table| format!("\n### {}\n\n{}", text::markdown(&table.title), table.markdown())),
         );
-        page.extend(section.plots.iter().map(|(_, stem)| format!("\n![{stem}]({stem}.svg)\n")));
+        page.extend(section.plots.iter().map(|plot| format!("\n![{}]({})\n", plot.stem, plot.file)));
     }
     page + &list("How it was run", &method(study))
 }
@@ -61,8 +61,8 @@ fn method(study: &Study) -> Vec<String> {
         format!("{build}; {jobs} on {}, {cores}, {}.", launch.cpu, launch.system)
     });
     let timing = format!(
-        "Times are wall times, with each {}'s set-up but without shared tables. Repeats count by their median time \
-         and their mean cost and expansions.",
+        "Times are wall times, with each {}'s set-up and any tables built for it alone, but without shared tables. \
+         Repeats count by their median time and their mean cost and expansions, and seeds by their mean.",
         study.terms().instance
     );
     let tables = study.sets.iter().flat_map(backward::sentences);

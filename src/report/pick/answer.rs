@@ -5,6 +5,7 @@ use super::ranking::Ranking;
 use super::standing::Standing;
 use crate::experiment::Finals;
 use crate::report::attempt::Ending;
+use crate::report::comparison::{Finding, majority};
 use crate::report::text::{self, counted, grouped, listed};
 
 impl Ranking<'_> {
@@ -27,7 +28,10 @@ impl Ranking<'_> {
         };
         let conditions = conditions.into_iter().flatten().collect::<Vec<_>>().join(" and ");
         let scope = if every_board { format!(", on every {noun}") } else { String::new() };
-        format!("{}{scope}", format!("{aim} {conditions}").trim_end())
+        let kind = self
+            .timed_otherwise()
+            .map(|_| format!(", of those that ran {}", self.standings[0].entrant.conditions));
+        format!("{}{scope}{}", format!("{aim} {conditions}").trim_end(), kind.unwrap_or_default())
     }
 
     /// Says which instances it goes by.
@@ -41,10 +45,17 @@ impl Ranking<'_> {
         let Some(winner) = self.winner(finals) else { return ("none".into(), self.excuse(finals)) };
         let sentences = [
             Some(self.figures(winner, finals)),
+            self.shared_tables(winner),
             self.stops(winner),
             self.passed_over(winner),
             self.equals(winner),
-            self.tied(finals).map(|second| format!("It cannot be told apart from {}.", second.entrant.label)),
+            self.doubt(finals),
+            self.timed_otherwise().map(|Standing { entrant, .. }| {
+                format!(
+                    "There is no verdict on its time against {}, which ran {}.",
+                    entrant.label, entrant.conditions
+                )
+            }),
         ];
         (winner.entrant.label.clone(), sentences.into_iter().flatten().collect::<Vec<_>>().join(" "))
     }
@@ -82,6 +93,36 @@ impl Ranking<'_> {
         }
     }
 
+    /// Shared tables are built once and then cached, so they are no part of a time for each instance.
+    fn shared_tables(&self, winner: &Standing) -> Option<String> {
+        let cold = |own: &Standing| own.total_seconds + own.entrant.table_seconds;
+        let is_quicker = |other: &&Standing| self.goes_by_time(other) && cold(other) < cold(winner);
+        let quicker = self.timed_alike().filter(is_quicker).min_by(|a, b| cold(a).total_cmp(&cold(b)));
+        let rival = quicker.map(|other| format!("; counting that, {} is the quicker", other.entrant.label));
+        let seconds = winner.entrant.table_seconds;
+        (seconds > 0.0 && self.purpose.aim != Aim::Contest).then(|| {
+            format!(
+                "Its shared tables take {} to build, once{}.",
+                text::seconds(seconds),
+                rival.unwrap_or_default()
+            )
+        })
+    }
+
+    fn doubt(&self, finals: Option<&Finals>) -> Option<String> {
+        let (second, paired) = self.close_second(finals)?;
+        let (label, all) = (&second.entrant.label, self.instances.len());
+        Some(match paired.filter(|paired| paired.finding == Finding::Split { in_the_mean: 0 }) {
+            Some(paired) => format!(
+                "It wins in the mean, but {label} wins on {}: {} of {}.",
+                majority(&paired, all, &self.results.terms.instance),
+                grouped(paired.wins[1]),
+                grouped(all)
+            ),
+            None => format!("It cannot be told apart from {label}."),
+        })
+    }
+
     fn stops(&self, winner: &Standing) -> Option<String> {
         let stops = winner.entrant.stops(&self.instances);
         let unproven = match winner.entrant.count(Ending::Unproven) {
@@ -103,7 +144,7 @@ impl Ranking<'_> {
     }
 
     fn equals(&self, winner: &Standing) -> Option<String> {
-        let equals = self.eligible().filter(|other| other.total_cost == winner.total_cost).count();
+        let equals = self.timed_alike().filter(|other| other.total_cost == winner.total_cost).count();
         (equals > 1 && self.purpose.aim != Aim::Fastest)
             .then(|| format!("Time decides among the {} with this total.", counted(equals, "configuration")))
     }

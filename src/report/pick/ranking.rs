@@ -3,7 +3,7 @@
 use super::purpose::{Aim, Purpose};
 use super::standing::Standing;
 use crate::experiment::{Finals, Measure};
-use crate::report::comparison::{Paired, differences};
+use crate::report::comparison::{Finding, Paired, differences};
 use crate::report::entrant::Entrant;
 use crate::report::set::SetResults;
 
@@ -40,13 +40,30 @@ impl<'s> Ranking<'s> {
         self.standings.iter().take_while(|standing| standing.obstacle.is_none())
     }
 
+    /// The eligible, less those whose times cannot be compared with the first one's.
+    pub(super) fn timed_alike(&self) -> impl Iterator<Item = &Standing<'s>> {
+        self.eligible().filter(|own| own.entrant.conditions == self.standings[0].entrant.conditions)
+    }
+
+    /// Whether only time can decide between the first and `other`.
+    pub(super) fn goes_by_time(&self, other: &Standing) -> bool {
+        self.purpose.aim == Aim::Fastest || other.total_cost == self.standings[0].total_cost
+    }
+
+    /// The best of those that only time could tell from the first, and that were not timed as it was.
+    pub(super) fn timed_otherwise(&self) -> Option<&Standing<'s>> {
+        let first = self.eligible().next()?;
+        self.eligible()
+            .find(|own| self.goes_by_time(own) && own.entrant.conditions != first.entrant.conditions)
+    }
+
     /// Those that whole contest runs must decide between: the lowest total, and not hopelessly slow.
     pub fn finalists(&self) -> Vec<&'s Entrant> {
         let Some(first) = self.eligible().next() else { return Vec::new() };
         let close = |standing: &&Standing| {
             standing.total_cost == first.total_cost && standing.total_seconds <= 10.0 * first.total_seconds
         };
-        self.eligible().filter(close).take(3).map(|standing| standing.entrant).collect()
+        self.timed_alike().filter(close).take(3).map(|standing| standing.entrant).collect()
     }
 
     /// The options with which `contest` and `solve` do as `entrant` did.
@@ -72,7 +89,7 @@ impl<'s> Ranking<'s> {
 
     /// What the finalists took in the sweep, together.
     pub fn finalists_seconds(&self) -> f64 {
-        self.eligible().take(self.finalists().len()).map(|standing| standing.total_seconds).sum()
+        self.timed_alike().take(self.finalists().len()).map(|standing| standing.total_seconds).sum()
     }
 
     /// `finals`, unless the runs have changed since and others would now be in them.
@@ -97,25 +114,33 @@ impl<'s> Ranking<'s> {
         self.standings.iter().find(|standing| standing.entrant.configuration.id == id)
     }
 
-    /// The runner-up, if the measurements cannot tell it from the winner.
+    /// A configuration that the measurements do not show to be worse than the winner.
     pub fn tied(&self, finals: Option<&Finals>) -> Option<&Standing<'s>> {
+        self.close_second(finals).map(|(second, _)| second).or_else(|| self.timed_otherwise())
+    }
+
+    /// The runner-up, unless the winner is found to be lower. With it comes the test, if that decided.
+    pub(super) fn close_second(&self, finals: Option<&Finals>) -> Option<(&Standing<'s>, Option<Paired>)> {
         if let Some(finals) = self.current(finals).filter(|finals| finals.timings.len() > 1) {
-            return self.standing_of(&finals.tied()?.configuration);
+            return Some((self.standing_of(&finals.tied()?.configuration)?, None));
         }
-        let mut eligible = self.eligible();
-        let (first, second) = (eligible.next()?, eligible.next()?);
-        let by_cost = self.purpose.aim != Aim::Fastest && first.total_cost != second.total_cost;
+        let first = self.eligible().next()?;
+        let is_rival =
+            |own: &&Standing| !self.goes_by_time(own) || own.entrant.conditions == first.entrant.conditions;
+        let second = self.eligible().skip(1).find(is_rival)?;
+        let by_time = self.goes_by_time(second);
         let same_clock =
             first.entrant.configuration.limits.seconds == second.entrant.configuration.limits.seconds;
-        if !by_cost && same_clock && first.waits_for_the_clock && second.waits_for_the_clock {
-            return Some(second);
+        if by_time && same_clock && first.waits_for_the_clock && second.waits_for_the_clock {
+            return Some((second, None));
         }
-        let measure = if by_cost { Measure::Length } else { Measure::Time };
+        let measure = if by_time { Measure::Time } else { Measure::Length };
         let mut gaps = differences(first.entrant, second.entrant, measure, &self.instances);
-        if !by_cost && self.purpose.aim == Aim::Contest {
+        if by_time && self.purpose.aim == Aim::Contest {
             let tables = (first.entrant.table_seconds - second.entrant.table_seconds) / gaps.len() as f64;
             gaps.iter_mut().for_each(|gap| *gap += tables);
         }
-        (!Paired::of(&gaps).is_clear()).then_some(second)
+        let paired = Paired::of(&gaps);
+        (paired.finding != Finding::Lower(0)).then_some((second, Some(paired)))
     }
 }

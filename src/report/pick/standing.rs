@@ -10,10 +10,8 @@ use crate::report::text::{self, grouped};
 /// What the contest adds for an instance without a right answer.
 const PENALTY: f64 = 15.0;
 
-/// A search notices its time limit late, and has to clear up. It has kept the limit if it ends within this share
-/// of it, or within the time for which the system may give its core to another program.
+/// A search notices its time limit late, and has to clear up. It has kept the limit if it ends within this share of it.
 const GRACE_SHARE: f64 = 0.1;
-const GRACE_SECONDS: f64 = 0.01;
 
 /// An entrant's figures over the instances of a ranking.
 pub(crate) struct Standing<'s> {
@@ -23,7 +21,7 @@ pub(crate) struct Standing<'s> {
     pub total_cost: f64,
     /// The contest's literal score, which rewards giving up on any instance longer than the penalty.
     pub score: f64,
-    /// Searching, and for the contest table building too.
+    /// The runs, and for the contest the shared tables too.
     pub total_seconds: f64,
     pub mean_seconds: f64,
     pub excess: f64,
@@ -132,7 +130,7 @@ fn broken_condition(
 /// A run that kept its time limit is charged no more than that.
 fn charged_seconds(seconds: f64, limit: Option<f64>) -> f64 {
     match limit {
-        Some(limit) if seconds <= limit + GRACE_SECONDS.max(GRACE_SHARE * limit) => seconds.min(limit),
+        Some(limit) if seconds <= limit * (1.0 + GRACE_SHARE) => seconds.min(limit),
         _ => seconds,
     }
 }

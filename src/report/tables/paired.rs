@@ -1,12 +1,15 @@
 //! Two entrants, instance by instance.
 
-use super::table::{Cell, Column, Show, Table, two_decimals};
+use super::table::{Cell, Column, Show, Table, two_decimals, whole};
 use crate::experiment::Measure;
 use crate::report::attempt::{Attempt, Ending};
-use crate::report::comparison::{Paired, differences};
+use crate::report::comparison::{Finding, Paired, differences, majority};
 use crate::report::entrant::{Entrant, limits_in_words};
 use crate::report::set::SetResults;
 use crate::report::text::{self, capitalised, grouped};
+use crate::report::timing;
+
+const NAMES: [&str; 2] = ["A", "B"];
 
 /// One row of the table.
 struct Test<'t> {
@@ -15,6 +18,8 @@ struct Test<'t> {
     show: Show,
     instances: &'t [usize],
     paired: Paired,
+    /// False for times that were not taken alike.
+    is_fair: bool,
 }
 
 /// `were_named` says whether the user chose the two before the runs.
@@ -28,6 +33,7 @@ pub(in crate::report) fn paired(results: &SetResults, [a, b]: [&Entrant; 2], wer
         show,
         instances,
         paired: Paired::of(&differences(a, b, measure, instances)),
+        is_fair: measure != Measure::Time || timing::are_alike([a, b]),
     };
     let tests = [
         test(Measure::Length, results.terms.cost(), two_decimals, &solved),
@@ -36,21 +42,24 @@ pub(in crate::report) fn paired(results: &SetResults, [a, b]: [&Entrant; 2], wer
     ];
     let limits_differ = a.configuration.limits != b.configuration.limits && (a.was_limited || b.was_limited);
     let finding = |test: &Test| {
-        let lower = match test.paired.mean {
+        let found = match test.paired.finding {
             _ if solved.is_empty() => return "nothing to compare".to_owned(),
             _ if 2 * test.instances.len() <= solved.len() => {
                 return "none: limits stopped too many".to_owned();
             }
-            Some(mean) if test.paired.is_clear() => {
-                if mean < 0.0 {
-                    "A"
-                } else {
-                    "B"
-                }
+            _ if !test.is_fair => return "none: not timed alike".to_owned(),
+            Finding::Unclear => return "cannot be told apart".to_owned(),
+            Finding::Lower(place) => format!("{} is lower", NAMES[place]),
+            Finding::Split { in_the_mean } => {
+                let majority = majority(&test.paired, test.instances.len(), &results.terms.instance);
+                format!("{} wins on {majority}, {} in the mean", NAMES[1 - in_the_mean], NAMES[in_the_mean])
             }
-            _ => return "cannot be told apart".to_owned(),
         };
-        format!("{lower} is lower{}", if limits_differ { ", under unequal limits" } else { "" })
+        found + if limits_differ { ", under unequal limits" } else { "" }
+    };
+    let wins = |key, place: usize| {
+        let cell = |test: &Test| test.is_fair.then_some(test.paired.wins[place] as f64);
+        Column::numbers(key, &format!("{} wins", NAMES[place]), whole, tests.iter().map(cell)).appended()
     };
     let means = |key, heading, entrant: &Entrant| {
         Column::new(
@@ -74,11 +83,13 @@ pub(in crate::report) fn paired(results: &SetResults, [a, b]: [&Entrant; 2], wer
             "difference",
             tests.iter().map(|test| Cell::interval(test.paired.interval, test.show)),
         ),
+        wins("a_wins", 0),
+        wins("b_wins", 1),
         Column::numbers(
             "p_value",
             "p",
             text::p_value,
-            tests.iter().map(|t| t.paired.mean.map(|_| t.paired.p_value)),
+            tests.iter().map(|t| t.paired.mean.filter(|_| t.is_fair).map(|_| t.paired.p_value)),
         ),
         Column::texts("finding", "Finding", tests.iter().map(finding)),
         Column::texts("a", "A", vec![a.label.clone(); 3]).hidden(),
@@ -103,9 +114,11 @@ pub(in crate::report) fn paired(results: &SetResults, [a, b]: [&Entrant; 2], wer
         let [of_a, of_b] = [a, b].map(|entrant| limits_in_words(entrant.configuration.limits));
         note += &format!(" A's limits are {of_a}; B's are {of_b}.");
     }
+    note.extend(timing::note([a, b]).map(|sentence| format!(" {sentence}")));
     if !were_named {
         note += " They were chosen after the runs, as the best two, which p does not allow for.";
     }
-    note += " p is from Wilcoxon's signed-rank test, two-sided. A finding needs p < 0.05 and a BCa interval without 0.";
+    note += " The lower value wins. p is from Wilcoxon's signed-rank test, two-sided. One is lower only if p < 0.05, \
+             the BCa interval excludes 0, and the ranks, the mean and the wins agree.";
     Table::new("paired", "Paired test", note, columns)
 }

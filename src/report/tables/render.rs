@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::table::{Cell, Column, Kind, Table};
 use crate::experiment::spreadsheet_safe;
-use crate::report::text;
+use crate::report::{latex, text};
 
 /// How a format of aligned text writes a cell.
 struct Dialect {
@@ -16,7 +16,7 @@ struct Dialect {
 
 const PLAIN: Dialect = Dialect { escape: text::printable, bold: ["", ""], separator: "  " };
 const MARKDOWN: Dialect = Dialect { escape: text::markdown, bold: ["**", "**"], separator: " | " };
-const LATEX: Dialect = Dialect { escape: text::latex, bold: ["\\textbf{", "}"], separator: " & " };
+const LATEX: Dialect = Dialect { escape: latex::escaped, bold: ["\\textbf{", "}"], separator: " & " };
 
 impl Column {
     /// Its heading so many levels above the innermost, or nothing if it has fewer.
@@ -89,8 +89,7 @@ impl Table {
     /// A `tabular` for the `booktabs` package, to be put in a float of the author's own.
     pub(in crate::report) fn latex(&self) -> String {
         let alignment: String = self.shown().map(|column| if column.is_text() { 'l' } else { 'r' }).collect();
-        let mut table =
-            format!("% {}\n\\begin{{tabular}}{{{alignment}}}\n\\toprule\n", text::latex(&self.note));
+        let mut table = format!("\\begin{{tabular}}{{{alignment}}}\n\\toprule\n");
         table.extend(self.upper_headings().iter().map(|level| latex_level(level)));
         for (number, line) in self.aligned(&LATEX, |column| column.heading_at(0).into()).iter().enumerate() {
             table += match number {
@@ -105,10 +104,11 @@ impl Table {
         table += "\\bottomrule\n";
         for footnote in &self.footnotes {
             // The box has no width, so a long footnote does not stretch the last column.
-            let (span, footnote) = (alignment.len(), text::latex(footnote));
+            let (span, footnote) = (alignment.len(), latex::escaped(footnote));
             table += &format!("\\multicolumn{{{span}}}{{l}}{{\\rlap{{\\footnotesize {footnote}}}}} \\\\\n");
         }
-        table + "\\end{tabular}\n"
+        let (note, definitions) = (latex::escaped(&self.note), latex::definitions_for(&table));
+        format!("% {note}\n{definitions}{table}\\end{{tabular}}\n")
     }
 
     /// Each row is a `tbody` if it has several lines.
@@ -170,7 +170,7 @@ impl Table {
 fn latex_level(level: &[(&str, usize)]) -> String {
     let (mut cells, mut rules, mut first) = (Vec::new(), String::new(), 1);
     for &(heading, span) in level {
-        cells.push(format!("\\multicolumn{{{span}}}{{c}}{{{}}}", text::latex(heading)));
+        cells.push(format!("\\multicolumn{{{span}}}{{c}}{{{}}}", latex::escaped(heading)));
         if !heading.is_empty() {
             rules += &format!("\\cmidrule(lr){{{first}-{}}}", first + span - 1);
         }

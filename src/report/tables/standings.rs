@@ -4,6 +4,7 @@ use super::table::{Column, Table, two_decimals, whole};
 use crate::experiment::Finals;
 use crate::report::pick::{Aim, Ranking, Standing};
 use crate::report::text::{self, counted, grouped};
+use crate::report::timing;
 
 /// The first `most` of a ranking. For the contest, whoever has the lowest literal score is shown too.
 pub(crate) fn ranking(ranking: &Ranking, finals: Option<&Finals>, most: usize) -> Table {
@@ -55,5 +56,6 @@ pub(crate) fn ranking(ranking: &Ranking, finals: Option<&Finals>, most: usize) -
         standing.obstacle.clone().or_else(fault).unwrap_or_default()
     };
     columns.push(Column::texts("obstacle", "Why it cannot win", shown.iter().map(remark)).hidden_if_zero());
+    note.extend(timing::note(shown.iter().map(|standing| standing.entrant)).map(|own| format!(" {own}")));
     Table::new("contest", "Standings", note, columns)
 }

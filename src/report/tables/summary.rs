@@ -7,7 +7,7 @@ use crate::report::comparison::{Common, limit_note};
 use crate::report::entrant::Entrant;
 use crate::report::set::SetResults;
 use crate::report::statistics::{Interval, bootstrap_means, mean, median};
-use crate::report::text;
+use crate::report::{text, timing};
 
 /// This many columns share the work of drawing resamples, and an interrupt waits for no more.
 const RESAMPLED_AT_ONCE: usize = 64;
@@ -69,10 +69,14 @@ pub(in crate::report) fn summary(
         );
         if has_seeds {
             note +=
-                " Seeds count as repeats do, and ± is the standard deviation of the mean from seed to seed.";
+                " Seeds count by their mean, and ± is the standard deviation of the mean from seed to seed.";
         }
     }
-    Ok(Table::new("summary", "Solutions and effort", note, columns))
+    note.extend(timing::note(entrants.iter().copied()).map(|sentence| format!(" {sentence}")));
+    // In LaTeX the note is only a comment.
+    let is_part = (1..results.instances.len()).contains(&instances.len());
+    let footnotes = Vec::from_iter(is_part.then(|| format!("Over {}.", results.share(instances))));
+    Ok(Table { footnotes, ..Table::new("summary", "Solutions and effort", note, columns) })
 }
 
 /// The intervals of each measure in turn.

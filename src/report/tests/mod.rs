@@ -6,6 +6,7 @@ mod limits;
 mod picking;
 mod plotting;
 mod tabling;
+mod timing;
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -64,13 +65,16 @@ impl Made {
 
     /// `None` is a run that has not been made.
     fn of_records(config: &str, make: impl Fn(u32, u32) -> Option<Record>) -> Made {
-        let plan = plan_of(config);
+        Made::of_plan(&plan_of(config), |task| make(task.configuration + 1, task.board))
+    }
+
+    fn of_plan(plan: &Plan, make: impl Fn(Task) -> Option<Record>) -> Made {
         let out = tempfile::tempdir().unwrap();
         let folder = Folder::claim(out.path(), Shard::WHOLE).unwrap();
         let index = folder.adopt(&plan.manifest, plan.known_boards()).unwrap();
         let mut journal = folder.start_journal(&index, Launch::now(1, Shard::WHOLE)).unwrap();
-        for Task { configuration, board, repeat } in index.missing() {
-            if let Some(record) = make(configuration + 1, board) {
+        for task @ Task { configuration, board, repeat } in index.missing() {
+            if let Some(record) = make(task) {
                 let row = Row { board, repeat, ..record.row };
                 journal.append(&Record { configuration: configuration as usize, row, ..record }).unwrap();
             }

@@ -82,3 +82,12 @@ fn a_limit_makes_nobody_the_fastest() {
     // To be within 5% by then is no work of the limit.
     assert_eq!(made.pick(Purpose { max_excess: Some(0.05), ..aiming(Aim::Fastest) }).0, "cabs / manhattan");
 }
+
+#[test]
+fn the_slack_of_a_short_limit_is_a_share_of_it() {
+    let config =
+        "boards = { size = '3x3', count = 3 }\nlimits.time = '10ms'\nsweep = [{ strategy = 'arastar' }]";
+    let purpose = Purpose { max_seconds: Some(0.01), ..aiming(Aim::Shortest) };
+    let winner = |seconds| Made::new(config, |_, _| cut_off(30, seconds)).pick(purpose).0;
+    assert_eq!([winner(0.0109), winner(0.0121)], ["arastar(w=3) / manhattan", "none"]);
+}

@@ -40,7 +40,9 @@ fn each_aggregate_is_taken_over_the_boards() {
 
 #[test]
 fn cells_share_their_boards_and_one_that_failed_is_marked() {
-    let config = format!("{WEIGHTS}[[table]]\ncolumns = 'w'\nlabels = {{ xdp = 'X_1 & 5%' }}\n");
+    let config = format!(
+        "compare = ['wastar(w=2)', 'xdp(w=2)']\n{WEIGHTS}[[table]]\ncolumns = 'w'\nlabels = {{ xdp = 'X_1 & 5%' }}\n"
+    );
     let make = |number, board| match (number, board) {
         (4, 3) => timed_out(),
         _ => finished(20, f64::from(number * board) / 2.0),
@@ -48,7 +50,8 @@ fn cells_share_their_boards_and_one_that_failed_is_marked() {
     let made = Made::new(&config, make);
     assert_eq!(
         csv(&made),
-        "strategy,w=2,w=10,w=2 unsolved,w=10 unsolved\nwastar,1500000,750000,0,0\nX_1 & 5%,3000000,2250000,1,0\n"
+        "strategy,w=2,w=10,w=2 unsolved,w=10 unsolved,w=2 compared,w=10 compared\n\
+         wastar,1500000,750000,0,0,2,2\nX_1 & 5%,3000000,2250000,1,0,2,2\n"
     );
     let latex = squeezed(&table(&made).ours.latex());
     assert_has(&latex, r"wastar & \textbf{1.5M} & \textbf{750K} \\ X\_1 \& 5\% & 3M$^\dagger$ & 2.25M \\");
@@ -110,7 +113,10 @@ fn seeds_are_one_configuration_with_a_spread() {
         &format!("{config}table = [{{ measure = 'time', columns = 'seed', series = 'astar' }}]"),
         make,
     );
-    assert_eq!(csv(&apart), "strategy,seed=1,seed=2,seed=3\nastar(order=random),3,6,9\n");
+    assert_eq!(
+        csv(&apart),
+        "strategy,seed=1,seed=2,seed=3,seed=1 compared,seed=2 compared,seed=3 compared\nastar(order=random),3,6,9,2,2,2\n"
+    );
 }
 
 fn paper(count: u32, hash: &str) -> String {

@@ -5,13 +5,15 @@ use std::collections::BTreeMap;
 use hashbrown::HashMap;
 
 use super::layout::{Layout, Line};
-use crate::report::comparison::{Basis, Common};
+use crate::report::comparison::Basis;
+use crate::report::entrant::Entrant;
 use crate::report::exhibit::{Bold, Over, TableSpec};
 use crate::report::facet::Subject;
 use crate::report::quantity::Quantity;
 use crate::report::set::SetResults;
 use crate::report::statistics::Spread;
 use crate::report::study::Study;
+use crate::report::timing;
 
 /// One measure, where a row meets a column.
 pub(super) struct Entry<'s> {
@@ -54,17 +56,14 @@ pub(super) struct Grid<'s> {
 }
 
 impl<'s> Scope<'s> {
-    fn new(subjects: &[Subject<'s>], over: Over) -> Scope<'s> {
+    fn new(study: &Study, subjects: &[Subject<'s>], over: Over) -> Scope<'s> {
         let results = subjects[0].results;
         let solvable = results.instances_where(|instance| !results.instances[instance].unsolvable);
-        if over == Over::All {
-            return Scope { results, solved: solvable.clone(), tried: solvable.clone(), solvable };
-        }
-        let entrants = || subjects.iter().map(|subject| subject.entrant).filter(|entrant| entrant.was_run());
-        let mut tried = solvable.clone();
-        tried.retain(|&instance| entrants().all(|entrant| entrant.attempts[instance].is_some()));
-        let solved = Common::of(results, Basis::Solved, entrants(), |_| true).instances;
-        Scope { results, solvable, solved, tried }
+        let common = |basis| match over {
+            Over::All => solvable.clone(),
+            Over::Common => study.common(results, basis, subjects.iter().map(|own| own.entrant)).instances,
+        };
+        Scope { results, solved: common(Basis::Solved), tried: common(Basis::Run), solvable }
     }
 
     pub fn instances(&self, quantity: Quantity) -> &[usize] {
@@ -81,8 +80,10 @@ impl<'s> Grid<'s> {
                 by_set.entry(subject.set()).or_default().push(subject);
             }
         }
-        let scopes =
-            by_set.into_iter().map(|(set, subjects)| (set, Scope::new(&subjects, spec.over))).collect();
+        let scopes = by_set
+            .into_iter()
+            .map(|(set, subjects)| (set, Scope::new(study, &subjects, spec.over)))
+            .collect();
         let mut grid = Grid { spec, layout, scopes, entries: Vec::new() };
         for column in 0..grid.layout.columns.len() {
             for measure in 0..spec.measures.len() {
@@ -136,6 +137,13 @@ impl<'s> Grid<'s> {
         entry
     }
 
+    /// The entrants of a set that have a time in the table.
+    pub fn timed(&self, set: usize) -> impl Iterator<Item = &'s Entrant> {
+        let times = self.entries.iter().filter(|entry| entry.quantity.is_some_and(Quantity::is_time));
+        let subjects = times.filter_map(|entry| entry.ours.and(entry.subject));
+        subjects.filter(move |subject| subject.set() == set).map(|subject| subject.entrant)
+    }
+
     /// Strategies are what a table usually compares.
     pub fn bold(&self) -> Bold {
         let is_across = self.spec.columns.has("strategy") || self.layout.rows.len() == 1;
@@ -145,6 +153,8 @@ impl<'s> Grid<'s> {
     /// Only cells with the same measure and the same instances are rivals, and a cell without a rival is not the best.
     fn mark_the_best(&mut self) {
         let bold = self.bold();
+        let unequal: Vec<usize> =
+            self.scopes.keys().copied().filter(|&set| !timing::are_alike(self.timed(set))).collect();
         let contest = |entry: &Entry<'s>| {
             let line = match bold {
                 Bold::Column => entry.column,
@@ -153,6 +163,10 @@ impl<'s> Grid<'s> {
             };
             let quantity =
                 entry.quantity.filter(|&own| own == Quantity::named(&self.spec.measures[entry.measure]))?;
+            // Cells that were not timed alike would seem rivals if each kind had its best.
+            if quantity.is_time() && unequal.contains(&entry.subject?.set()) {
+                return None;
+            }
             let sign = if quantity.is_better_when_higher() { -1.0 } else { 1.0 };
             Some(((line, entry.measure, entry.subject?.set()), sign * entry.ours?.mean))
         };

@@ -40,6 +40,8 @@ pub(in crate::report) fn chosen(study: &Study, spec: &TableSpec, number: usize) 
             |entry: &Entry| entry.subject.map(|_| entry.unsolved().to_string()).unwrap_or_default();
         columns.extend(companions(&grid, "unsolved", |entry| vec![Cell::text(&unsolved(entry))]));
     }
+    let compared = |entry: &Entry| entry.ours.map(|_| entry.compared.to_string()).unwrap_or_default();
+    columns.extend(companions(&grid, "compared", |entry| vec![Cell::text(&compared(entry))]));
     let ours =
         Table { footnotes: notes::footnotes(&grid), ..Table::new(name, title, notes::of(&grid), columns) };
     let publication = spec.publication.as_ref();

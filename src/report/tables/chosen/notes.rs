@@ -11,6 +11,7 @@ use crate::report::facet::Subject;
 use crate::report::quantity::Quantity;
 use crate::report::terms::Terms;
 use crate::report::text::{capitalised, listed};
+use crate::report::timing;
 
 /// A note names this many marked cells, and counts the rest.
 const MOST_NAMED: usize = 6;
@@ -41,6 +42,7 @@ pub(super) fn of(grid: &Grid) -> String {
         Some(&subject.entrant.configuration).filter(|own| own.is_informed()).map(|own| &own.heuristic)
     }));
     sentences.extend(grid.scopes.iter().map(|(&set, scope)| instances(grid, set, scope)));
+    sentences.extend(grid.scopes.keys().filter_map(|&set| timing::note(grid.timed(set))));
     sentences.extend(marked(grid));
     sentences.extend(reasons(grid));
     if grid.entries.iter().any(|entry| entry.is_best) {
@@ -66,10 +68,39 @@ pub(super) fn footnotes(grid: &Grid) -> Vec<String> {
         ),
         (
             any(|entry| entry.ours.is_some_and(|ours| ours.deviation.is_some())),
-            "± The standard deviation over seeds, after their mean.".into(),
+            "± The standard deviation from seed to seed.".into(),
         ),
     ];
-    all.into_iter().filter(|(applies, _)| *applies).map(|(_, footnote)| footnote).collect()
+    let marks = all.into_iter().filter(|(applies, _)| *applies).map(|(_, footnote)| footnote);
+    let is_unequal = grid.scopes.keys().any(|&set| !timing::are_alike(grid.timed(set)));
+    let unequal = is_unequal.then(|| "The times were not taken alike, and cannot be compared.".to_owned());
+    counts(grid).into_iter().chain(marks).chain(unequal).collect()
+}
+
+/// How many instances the values are over: in one line if that is the same on all sets, and else in a line for each.
+fn counts(grid: &Grid) -> Vec<String> {
+    let count = |(&set, scope): (&usize, &Scope)| {
+        let share = extent(grid, set, |counts_failures| {
+            scope.results.share(if counts_failures { &scope.tried } else { &scope.solved })
+        });
+        Some((scope.results.set.name.clone(), share?))
+    };
+    let counts: Vec<(String, String)> = grid.scopes.iter().filter_map(count).collect();
+    match &counts[..] {
+        [(_, only)] => vec![format!("Over {only}.")],
+        [(_, first), rest @ ..] if rest.iter().all(|(_, other)| other == first) => {
+            vec![format!("On each set, over {first}.")]
+        }
+        _ => counts.iter().map(|(name, share)| format!("On {name}, over {share}.")).collect(),
+    }
+}
+
+/// The instances of a set's cells, as `words` puts them for measures that count failures and for the others.
+fn extent(grid: &Grid, set: usize, words: impl Fn(bool) -> String) -> Option<String> {
+    let own = grid.entries.iter().filter(|entry| entry.subject.is_some_and(|subject| subject.set() == set));
+    let kinds: BTreeSet<bool> = own.filter_map(|entry| Some(entry.quantity?.counts_failures())).collect();
+    let (first, last) = (words(*kinds.first()?), words(*kinds.last()?));
+    Some(if first == last { first } else { format!("{first}; for coverage, proofs and quality, {last}") })
 }
 
 /// Names what all cells have in common, if no heading can.
@@ -85,22 +116,16 @@ fn shared<'s>(grid: &Grid<'s>, what: &str, of: fn(Subject<'s>) -> Option<&'s Str
 
 fn instances(grid: &Grid, set: usize, scope: &Scope) -> String {
     let results = scope.results;
-    let own = grid.entries.iter().filter(|entry| entry.subject.is_some_and(|subject| subject.set() == set));
-    let kinds: BTreeSet<bool> = own.filter_map(|entry| Some(entry.quantity?.counts_failures())).collect();
-    let selection = |chosen: &[usize], reason| {
-        results.selection(chosen, if chosen == scope.solvable { "can reach the goal" } else { reason })
+    let selection = |counts_failures| {
+        let (chosen, reason) = match counts_failures {
+            true => (&scope.tried, "every cell with a value was run on"),
+            false => (&scope.solved, "every cell with a value solved"),
+        };
+        results.selection(chosen, if *chosen == scope.solvable { "can reach the goal" } else { reason })
     };
-    let solved = selection(&scope.solved, "every cell with a value solved");
-    let tried = selection(&scope.tried, "every cell was run on");
     let name = &results.set.name;
-    match (kinds.contains(&false), kinds.contains(&true)) {
-        (false, false) => format!("Nothing was run on {name}."),
-        (true, true) if solved != tried => {
-            format!("Of {name}: {solved}; for coverage, proofs and quality, {tried}.")
-        }
-        (true, _) => format!("Of {name}: {solved}."),
-        (false, true) => format!("Of {name}: {tried}."),
-    }
+    extent(grid, set, selection)
+        .map_or_else(|| format!("Nothing was run on {name}."), |own| format!("Of {name}: {own}."))
 }
 
 /// One entry for each cell that passes `keep`, whatever the number of measures.
