@@ -19,7 +19,14 @@ const MEMORY_IF_UNKNOWN: u64 = 4 << 30;
 
 /// The bytes of memory that this process may use, where the system tells.
 pub(crate) fn memory() -> Option<u64> {
-    system::memory()
+    [system::memory(), memory_of_slurm_job()].into_iter().flatten().min()
+}
+
+/// Not every cluster holds a job to its memory by a control group. Slurm counts in megabytes, and 0 is all of a node.
+fn memory_of_slurm_job() -> Option<u64> {
+    let number = |name| env::var(name).ok()?.parse::<u64>().ok();
+    let by_cpus = || number("SLURM_MEM_PER_CPU")?.checked_mul(number("SLURM_CPUS_ON_NODE")?);
+    number("SLURM_MEM_PER_NODE").or_else(by_cpus)?.checked_mul(1 << 20).filter(|&bytes| bytes > 0)
 }
 
 /// A memory limit for searches that leaves room for tables and for other programs.
@@ -29,15 +36,20 @@ pub(crate) fn safe_memory_limit() -> usize {
     (free.saturating_sub(FOR_TABLES) / 5 * 4).max(free / 4).try_into().unwrap_or(usize::MAX)
 }
 
-/// What the searches of a sweep may hold together if they have no limit of their own. It does not depend on what is free
-/// at the moment, so that a run ends the same way each time.
-pub(crate) fn memory_for_a_sweep() -> u64 {
-    share_of_a_sweep(memory().unwrap_or(MEMORY_IF_UNKNOWN))
+/// What each of so many runs at once may hold if it has no limit of its own. It does not depend on what is free at the
+/// moment, so that a run ends the same way each time.
+pub(crate) fn memory_for_a_run(jobs: usize) -> u64 {
+    share_of_a_run(memory().unwrap_or(MEMORY_IF_UNKNOWN), jobs)
 }
 
 /// The same, on a machine with this much memory.
-pub(crate) fn share_of_a_sweep(memory: u64) -> u64 {
-    memory / 4 * 3
+pub(crate) fn share_of_a_run(memory: u64, jobs: usize) -> u64 {
+    memory / 4 * 3 / jobs as u64
+}
+
+/// The least memory of a machine on which that share is `bytes`.
+pub(crate) fn memory_with_a_share_of(bytes: u64, jobs: usize) -> u64 {
+    bytes.saturating_mul(jobs as u64).div_ceil(3).saturating_mul(4)
 }
 
 /// The model of the CPU, where the system tells.
@@ -53,7 +65,18 @@ mod system {
 
     pub fn memory() -> Option<u64> {
         let groups = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
-        [group_limit(&groups, Path::new("/sys/fs/cgroup")), meminfo("MemTotal")].into_iter().flatten().min()
+        let group = group_limit(&groups, Path::new("/sys/fs/cgroup"));
+        [group, process_limit(), meminfo("MemTotal")].into_iter().flatten().min()
+    }
+
+    /// What `ulimit -v` and `ulimit -d` allow.
+    fn process_limit() -> Option<u64> {
+        let limits = fs::read_to_string("/proc/self/limits").ok()?;
+        let soft_limit = |line: &str| {
+            let values = line.strip_prefix("Max address space").or(line.strip_prefix("Max data size"))?;
+            values.split_whitespace().next()?.parse().ok()
+        };
+        limits.lines().filter_map(soft_limit).min()
     }
 
     pub fn free_memory() -> Option<u64> {

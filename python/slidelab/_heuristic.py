@@ -46,7 +46,7 @@ class Heuristic:
     consistent: bool = False
     """Whether it is admissible, and a move changes it by at most the move's cost."""
     version: str | int | None = None
-    """What stored runs know it by, in place of a fingerprint of its code and data."""
+    """Stored runs are known by this too, so another version makes them again whatever their counts."""
 
     def __post_init__(self) -> None:
         if not callable(self.function):

@@ -8,7 +8,7 @@ from itertools import count as counter
 from pathlib import Path
 from typing import Any
 
-from . import _config, _fingerprint, _native
+from . import _config, _native
 from ._heuristic import Function, Heuristic, as_heuristic, for_native, name_of
 from ._interrupt import interruptibly
 from ._options import Memory, Time, limits, tell, whole
@@ -40,15 +40,11 @@ class _Functions:
         self.by_name[name] = heuristic
         return name
 
-    def for_native(self, cleanup: ExitStack) -> list[dict[str, Any]]:
-        functions = []
-        for name, heuristic in self.by_name.items():
-            version = str(heuristic.version)
-            if heuristic.version is None:
-                version = _fingerprint.version_of(heuristic.function, name)
-                cleanup.callback(_fingerprint.remember, heuristic.function, version)
-            functions.append(for_native(heuristic, name, version))
-        return functions
+    def for_native(self) -> list[dict[str, Any]]:
+        return [
+            for_native(heuristic, name, "" if heuristic.version is None else str(heuristic.version))
+            for name, heuristic in self.by_name.items()
+        ]
 
 
 def run(
@@ -71,6 +67,7 @@ def run(
     `config` is a TOML file, the name of a shipped experiment, or a dict with the keys of such a file. In a
     dict, a heuristic may be a function or a `Heuristic`. `heuristics` gives functions names that any config
     may use. Each run is stored as it ends, so after Ctrl-C or an exception the same call goes on from there.
+    It first tries some stored runs of each function, and makes them all again if their counts differ.
 
     `out` is `out/NAME` by default, and `out/sweep` for a dict. `progress` may be a function of the runs made
     and the runs to make. The other keywords are the flags of `slidelab run`.
@@ -95,6 +92,7 @@ def run(
     sweep: dict[str, Any] = {
         "config": source,
         "text": text,
+        "functions": functions.for_native(),
         "out": folder,
         "data": None if data is None else Path(data),
         "jobs": whole("jobs", jobs, 1),
@@ -105,7 +103,6 @@ def run(
         ),
     }
     with ExitStack() as cleanup:
-        sweep["functions"] = functions.for_native(cleanup)
         if not callable(progress):
             progress = cleanup.enter_context(closing(Progress())) if progress else lambda made, total: None
         show = progress

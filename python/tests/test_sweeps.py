@@ -1,9 +1,8 @@
 import gzip
 import json
 import shutil
-import sys
 import threading
-from functools import cache, partial
+import types
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +12,6 @@ from common import ROOT, command, distances, manhattan, script
 
 import slidelab
 from slidelab import Heuristic
-from slidelab._fingerprint import fingerprint
 
 STORED = sorted(ROOT.glob("tests/lab/stored/*/results"))
 TOML = "[boards]\nsize = '2x3'\ncount = 6\n[[sweep]]\nstrategy = ['astar', 'wastar']\nw = [1.5, 3]\n"
@@ -131,8 +129,9 @@ def test_a_folder_never_mixes_two_functions():
     assert run(with_heuristic(model))[1] == 0
 
     weights[0] = 0
-    with pytest.warns(UserWarning, match="keeps 4 runs of earlier configs"):
+    with pytest.warns(UserWarning) as caught:
         second, made = run(with_heuristic(model))
+    assert "keeps 4 runs of earlier configs" in str(caught[-1].message)
     assert made == len(second.runs) == 4
     assert second.runs["expanded"].sum() > first.runs["expanded"].sum()
     with pytest.warns(UserWarning, match="earlier configs"):
@@ -154,49 +153,47 @@ def test_another_process_resumes_the_runs_of_a_function(monkeypatch):
         assert script(code).stderr.startswith(expected)
 
 
-def test_a_function_that_hides_its_data_needs_a_version_to_resume():
-    lock = threading.Lock()
+@pytest.mark.parametrize("source", ["module", "file"])
+def test_a_change_is_seen_wherever_it_is_made_and_earlier_runs_come_back(source):
+    settings, lock = types.ModuleType("settings"), threading.Lock()
 
-    def locked(states, target):
+    def weighted(states, target, config=settings):
         with lock:
-            return manhattan(states, target)
+            weight = config.W if source == "module" else float(Path("weight.txt").read_text())
+            return weight * manhattan(states, target)
 
-    for _ in range(2):
-        with pytest.warns(UserWarning) as caught:
-            assert run(with_heuristic(locked))[1] == 4
-        assert "give its Heuristic a version" in str(caught[0].message)
+    def with_weight(weight):
+        settings.W = weight
+        Path("weight.txt").write_text(str(weight))
+        results, made = run(with_heuristic(weighted))
+        return results.runs[["expanded", "seconds"]], made
+
+    first, _ = with_weight(1)
+    assert with_weight(1)[1] == 0
+    with pytest.warns(UserWarning) as caught:
+        second, made = with_weight(0.5)
+    assert "the code has changed" in str(caught[0].message)
+    assert made == 4 and second["expanded"].sum() > first["expanded"].sum()
+    with pytest.warns(UserWarning):
+        again, made = with_weight(1)
+    assert made == 0 and again.equals(first)
+
+
+def test_another_version_makes_the_runs_again_whatever_their_counts():
     with pytest.warns(UserWarning, match="earlier configs"):
-        made = [run(with_heuristic(Heuristic(locked, version=version)))[1] for version in [1, 1, "two"]]
+        made = [run(with_heuristic(Heuristic(manhattan, version=version)))[1] for version in [1, 1, "two"]]
     assert made == [4, 0, 4]
 
 
-SOURCES = [
-    "def f(s): return s * {}",
-    "def f(s, w={}): return s * w",
-    "def f(s, *, w={}): return s * w",
-    "W = [{}]\ndef f(s): return [x * W[0] for x in s]",
-    "def g(s): return g(s - {})\ndef f(s): return g(s)",
-    "@cache\ndef g(s): return {}\ndef f(s): return g(s)",
-    "f = (lambda w: lambda s: s * w)({})",
-    "f = partial(np.multiply, {})",
-    "f = np.vectorize(lambda s: s * {})",
-    "W = np.zeros(5000); W[2500] = {}\ndef f(s): return W[s]",
-    "W = pd.Series([{}])\ndef f(s): return W[s]",
-    "class A:\n def g(self): return {}\nclass B(A):\n def h(self, s): return self.g()\nf = B().h",
-    "class A:\n __slots__ = ['w']\n def __call__(self, s): return self.w\nf = A(); f.w = {}",
-    "own = type(np)('own'); own.W = {}\ndef f(s): return own.W",
-    "def f(s): return np.{}(s)".replace("{}", "log{}"),
-]
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_a_folder_resumes_each_function_that_a_release_knew_by_a_fingerprint():
+    def made(weight, version=None):
+        function = Heuristic(lambda s, t: weight * manhattan(s, t), name="mine", version=version)
+        return run(with_heuristic(function))[1]
 
-
-@pytest.mark.parametrize("source", SOURCES)
-def test_a_fingerprint_changes_with_code_and_data_alone(source):
-    def made(number, lines_before=0):
-        names = {"__name__": "__main__", "np": np, "pd": pd, "cache": cache, "partial": partial}
-        exec("\n" * lines_before + source.format(number), names)
-        return fingerprint(names["f"])
-
-    assert made(2) == made(2, lines_before=3) != made(10)
+    # That release stored a fingerprint as the function's version.
+    assert [made(1, "3f09c2a47be1d855"), made(0.5, "unknown-90ab17c4e2f3d601")] == [4, 4]
+    assert [made(weight) for weight in [0.5, 1, 0.25, 0.5, 0.25]] == [0, 0, 4, 0, 0]
 
 
 def test_a_run_in_which_the_function_failed_is_not_stored():
@@ -270,22 +267,6 @@ def test_every_released_folder_loads(stored, state):
     assert len(results.incumbents) == len(pd.read_csv(stored / "incumbents.csv"))
     assert list(results.boards["start"]) == list(pd.read_csv(stored / "boards.csv")["start"])
     assert results.manifest["config"] == json.loads((stored / "manifest.json").read_text())["config"]
-
-
-@pytest.mark.parametrize("stored", [*STORED, ROOT / "results/growth"], ids=lambda path: path.parent.name)
-def test_the_added_columns_are_those_of_the_notebooks_loader(stored, monkeypatch):
-    monkeypatch.syspath_prepend(ROOT / "notebooks")
-    monkeypatch.setattr(sys, "dont_write_bytecode", True)
-    import lab
-
-    def rows(runs):
-        return runs[["label", "board", "repeat", "solved", "best"]].fillna(-1).values.tolist()
-
-    results = slidelab.load(shutil.copytree(stored, "copy"))
-    for place in range(len(results.sets)):
-        theirs, ours = lab.load(Path("copy"), place), results.of_set(place)
-        assert rows(ours.runs) == rows(theirs.runs)
-        assert rows(ours.common_boards()) == rows(theirs.common_boards())
 
 
 @pytest.mark.parametrize("name", ["NA", "=1", "007"])

@@ -8,7 +8,8 @@ use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Configuration, Results, StoreError, write_file};
+use super::store::{Draft, write_json};
+use super::{Configuration, Results, StoreError, back_up};
 use crate::domains::tiles::formats::{ReadOptions, hex, read_boards};
 use crate::domains::tiles::{Board, CostModel, Goal, Puzzle, Replay, Shape};
 use crate::parallel::available_threads;
@@ -61,8 +62,11 @@ impl Finals {
             .filter(|finals: &Finals| finals.format == FORMAT)
     }
 
-    pub fn store(&self, folder: &Path) -> io::Result<()> {
-        write_file(&folder.join(FILE), (serde_json::to_string_pretty(self)? + "\n").as_bytes())
+    /// Returns what to tell the user, if another file of this name was in the way.
+    pub fn store(&self, folder: &Path) -> Result<Option<String>, StoreError> {
+        let note = if Finals::stored(folder).is_some() { None } else { back_up(&folder.join(FILE))? };
+        write_json(&folder.join(FILE), self)?;
+        Ok(note)
     }
 
     pub fn of(&self, configuration: &Configuration) -> Option<&Timing> {
@@ -108,10 +112,14 @@ impl Heat {
         if starts.len() < own.count as usize {
             return Ok(None);
         }
-        let text: String = starts.into_values().collect();
-        let entries =
-            read_boards(&text, "boards.csv", ReadOptions::default()).map_err(|error| unusable(&error))?;
-        Ok(Some(Heat { puzzle, boards: entries.into_iter().map(|entry| entry.board).collect() }))
+        // One by one, as a list of boards may also be read as pairs.
+        let mut boards = Vec::new();
+        for start in starts.values() {
+            let entries =
+                read_boards(start, "boards.csv", ReadOptions::default()).map_err(|error| unusable(&error))?;
+            boards.extend(entries.into_iter().map(|entry| entry.board));
+        }
+        Ok(Some(Heat { puzzle, boards }))
     }
 
     pub fn puzzles(&self) -> String {
@@ -143,7 +151,7 @@ impl Heat {
             for (timing, (_, options)) in
                 timings.iter_mut().zip(finalists).filter(|(timing, _)| timing.fault.is_none())
             {
-                let folder = tempfile::tempdir()?;
+                let folder = Draft::temporary().map_err(io::Error::other)?;
                 fs::write(folder.path().join("puzzles.txt"), self.puzzles())?;
                 let cold = self.run(folder.path(), options, timing)?;
                 if is_interrupted() {

@@ -7,7 +7,7 @@ use std::{env, fs};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::Shard;
+use super::{Budget, Shard};
 use crate::machine;
 use crate::parallel::available_threads;
 
@@ -25,6 +25,13 @@ pub(crate) struct Launch {
     pub cores: usize,
     pub jobs: usize,
     pub shard: String,
+    /// The limits that held beside those of the config: the memory of a run that had no limit, and the length of the
+    /// Slurm job. The releases did not record them.
+    #[serde(default, skip_serializing_if = "Budget::is_unlimited")]
+    pub implied_limits: Budget,
+    /// Those of them that stopped some of its stored rows.
+    #[serde(default, skip_serializing_if = "Budget::is_unlimited")]
+    pub limits_met: Budget,
     /// Seconds since 1970.
     pub started: u64,
     /// How many of the stored rows it made.
@@ -46,6 +53,8 @@ impl Launch {
             cores: available_threads(),
             jobs,
             shard: shard.to_string(),
+            implied_limits: Budget { bytes: Some(machine::memory_for_a_run(jobs)), ..Budget::default() },
+            limits_met: Budget::default(),
             started: SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_secs()),
             runs: 0,
             lost_incumbents: false,
@@ -65,6 +74,8 @@ impl Launch {
             cores: 1,
             jobs: 1,
             shard: Shard::WHOLE.to_string(),
+            implied_limits: Budget::default(),
+            limits_met: Budget::default(),
             started: 0,
             runs: 0,
             lost_incumbents: false,
@@ -73,8 +84,9 @@ impl Launch {
 
     /// Whether the two are one launch, whatever became of its rows.
     pub(super) fn is(&self, other: &Launch) -> bool {
+        let Launch { runs, lost_incumbents, limits_met, .. } = *self;
         self.started == other.started
-            && *self == Launch { runs: self.runs, lost_incumbents: self.lost_incumbents, ..other.clone() }
+            && *self == Launch { runs, lost_incumbents, limits_met, ..other.clone() }
     }
 }
 

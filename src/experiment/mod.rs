@@ -17,20 +17,24 @@ mod boards;
 mod config;
 mod finals;
 mod grid;
+mod incumbents;
 mod launch;
 mod library;
 mod omission;
 mod plan;
 mod recall;
+mod room;
 mod runner;
 mod selector;
 mod shard;
 pub(crate) mod slurm;
+mod solvers;
 mod source;
 mod store;
 mod sweep;
 #[cfg(test)]
 mod tests;
+mod trial;
 
 pub(crate) use config::{AxisSpec, Measure, PlotKind, PlotSpec, Presentation, ScaleKind};
 pub(crate) use finals::{Finals, Heat};
@@ -39,14 +43,13 @@ pub use library::{Config, Keys, RunRow, SweepError, rows};
 pub(crate) use omission::Host;
 pub(crate) use plan::{Overrides, Plan};
 pub(crate) use recall::{Recalled, Wanted};
-use runner::Runner;
 use selector::check_selector;
 pub(crate) use selector::selects;
 pub(crate) use shard::Shard;
 pub(crate) use source::{SHIPPED, STARTER, Source};
 pub(crate) use store::{
-    ANSWERS, BoardSet, Budget, Configuration, Folder, Manifest, Record, Results, Row, StoreError, Task,
-    back_up, spreadsheet_safe, write_file,
+    ANSWERS, BoardSet, Budget, Configuration, FUNCTION, Folder, Manifest, Record, Results, Row, StoreError,
+    Task, UNVERSIONED, back_up, spreadsheet_safe, write_file,
 };
 pub(crate) use sweep::{Ending, Event, Experiment, Options, Workload};
 

@@ -28,9 +28,12 @@ impl Host {
             return sweep.skip.clone();
         }
         let needed = sweep.needs_memory?;
-        let (host, memory) =
-            if self.is_slurm { ("a Slurm job", cluster.memory) } else { ("the machine", machine::memory()) };
-        let share = |memory| machine::share_of_a_sweep(memory) / self.jobs as u64;
+        let (host, memory) = if self.is_slurm {
+            ("a Slurm job", cluster.job_memory(self.jobs))
+        } else {
+            ("the machine", machine::memory())
+        };
+        let share = |memory| machine::share_of_a_run(memory, self.jobs);
         let obstacle = match (limits.bytes, memory) {
             (Some(limit), _) if limit < needed => format!("the limit is {}", in_units(limit)),
             (_, Some(memory)) if memory < needed => format!("{host} has {}", in_units(memory)),
@@ -44,7 +47,7 @@ impl Host {
 }
 
 /// As a config writes it.
-fn in_units(bytes: u64) -> String {
+pub(super) fn in_units(bytes: u64) -> String {
     let power = (bytes.max(1).ilog2() / 10).min(4);
     let tenths = (bytes as f64 / 1024_f64.powi(power as i32) * 10.0).round();
     format!("{}{}", tenths / 10.0, ["B", "K", "M", "G", "T"][power as usize])
@@ -57,6 +60,7 @@ impl Plan {
         let planned = std::mem::take(&mut self.manifest.configurations);
         let methods = std::mem::take(&mut self.methods);
         let reasons = std::mem::take(&mut self.reasons_to_omit);
+        let needs = std::mem::take(&mut self.needed_bytes);
         let mut new_places = HashMap::new();
         for (place, ((configuration, method), reason)) in
             (0..).zip(planned.into_iter().zip(methods).zip(reasons))
@@ -71,6 +75,7 @@ impl Plan {
                     self.manifest.configurations.push(configuration);
                     self.methods.push(method);
                     self.reasons_to_omit.push(reason);
+                    self.needed_bytes.push(needs[place as usize]);
                 }
             }
         }

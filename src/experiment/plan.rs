@@ -1,17 +1,17 @@
 //! Every run that a config asks for, checked before any is made.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use hashbrown::{HashMap, HashSet};
 
-use super::boards::{Batch, Extent, SECOND_GOAL, Set};
+use super::boards::{Batch, Copies, Extent, Files, SECOND_GOAL, Set};
 use super::config::{BoardsSpec, Cluster, Config, Located, Mistake, Origin, References, Sweep, suggestion};
 use super::grid::{self, Choices};
 use super::store::{KnownBoard, StoredSets};
 use super::{
     BoardSet, Budget, Configuration, Host, MAX_CONFIGURATIONS, MAX_RUNS, Manifest, Source, Task,
-    check_selector,
+    check_selector, trial,
 };
 use crate::catalog::{Catalog, HeuristicChoice, Instance, Method, Solvability, StrategyChoice};
 use crate::formats::ReadError;
@@ -31,6 +31,7 @@ pub(crate) struct Overrides {
     pub host: Host,
     /// The ids of the configurations that the folder reports on already.
     pub begun: HashSet<String>,
+    pub copies: Copies,
 }
 
 impl Overrides {
@@ -56,8 +57,8 @@ pub(crate) struct Plan {
     pub manifest: Manifest,
     pub cluster: Cluster,
     pub(super) seed: u64,
-    /// The files that the instances came from.
-    files: Vec<PathBuf>,
+    /// The files that the instances and their goals came from.
+    files: BTreeSet<PathBuf>,
     /// For each set of the manifest.
     pub(super) sets: Vec<Set>,
     /// The place among the sets of each batch, by its number and its cost model.
@@ -66,6 +67,8 @@ pub(crate) struct Plan {
     pub(super) methods: Vec<Method>,
     /// For each configuration of the manifest, why none of its runs are made here, if none are.
     pub(super) reasons_to_omit: Vec<Option<String>>,
+    /// For each configuration of the manifest, the memory that its sweep says a run needs.
+    pub(super) needed_bytes: Vec<Option<u64>>,
     /// By configuration and board, where each board has its own goal.
     pub(super) own_methods: HashMap<(u32, u32), Method>,
     places: HashMap<String, usize>,
@@ -113,11 +116,12 @@ impl Plan {
             },
             cluster,
             seed,
-            files: batches.iter().filter_map(Batch::file).map(Path::to_owned).collect(),
+            files: batches.iter().flat_map(Batch::files).filter(|file| !overrides.copies.has(file)).collect(),
             sets: Vec::new(),
             places_of_sets: HashMap::new(),
             methods: Vec::new(),
             reasons_to_omit: Vec::new(),
+            needed_bytes: Vec::new(),
             own_methods: HashMap::new(),
             places: HashMap::new(),
         };
@@ -181,8 +185,16 @@ impl Plan {
         for limits in sweep.limits.budgets().map(|limits| overrides.limits.or(limits)) {
             let configuration = self.configuration(set, strategy, heuristic, &method, limits);
             let reason_to_omit = overrides.host.reason_to_omit(sweep, limits, &self.cluster);
-            let place =
-                self.add(Configuration { repeats: sweep.repeats, ..configuration }, &method, reason_to_omit);
+            // The jobs of one submission go by one trial.
+            let is_always_tried =
+                !overrides.host.is_slurm && trial::has_users_code(&configuration, self.sets[set].domain);
+            let needed_bytes = sweep.needs_memory.filter(|_| reason_to_omit.is_none());
+            let place = self.add(
+                Configuration { repeats: sweep.repeats, is_always_tried, ..configuration },
+                &method,
+                reason_to_omit,
+            );
+            self.needed_bytes[place] = self.needed_bytes[place].max(needed_bytes);
             self.add_own_methods(place, strategy, heuristic)?;
         }
         Ok(())
@@ -202,6 +214,10 @@ impl Plan {
         let mut configuration = Configuration {
             id: String::new(),
             other_ids: Vec::new(),
+            tried_builds: BTreeSet::new(),
+            outdated_builds: BTreeSet::new(),
+            is_always_tried: false,
+            earlier_revisions: Vec::new(),
             set,
             strategy: strategy.to_string(),
             name: strategy.name().into(),
@@ -245,6 +261,7 @@ impl Plan {
                 configurations.push(configuration);
                 self.methods.push(method.clone());
                 self.reasons_to_omit.push(reason_to_omit);
+                self.needed_bytes.push(None);
             }
         }
         place
@@ -350,7 +367,7 @@ impl Plan {
         &set.instances[task.board as usize - 1]
     }
 
-    /// The files that the instances came from.
+    /// The files that the instances and their goals came from.
     pub fn board_files(&self) -> impl Iterator<Item = &Path> {
         self.files.iter().map(PathBuf::as_path)
     }
@@ -368,13 +385,13 @@ impl Plan {
 
     /// The rows of `boards.csv`.
     pub fn known_boards(&self) -> impl Iterator<Item = KnownBoard> {
-        self.sets.iter().enumerate().flat_map(|(place, set)| {
+        self.sets.iter().enumerate().flat_map(move |(place, set)| {
             (1..).zip(&set.instances).map(move |(board, instance)| KnownBoard {
                 set: place,
                 board,
                 start: instance.to_string(),
                 optimum: instance.stated_optimum(),
-                goal: set.has_own_puzzles.then(|| instance.puzzle.facts().goal),
+                goal: self.manifest.sets[place].states_goals().then(|| instance.puzzle.facts().goal),
             })
         })
     }
@@ -426,7 +443,7 @@ fn load_boards(
     for mut spec in specs {
         if let Some(goal) = &overrides.goal {
             // A file that the command line names is not relative to the config.
-            let file = std::path::absolute(goal).ok().filter(|path| path.is_file());
+            let file = std::path::absolute(goal).ok().filter(|path| overrides.copies.of(path).is_file());
             let value = file.map_or(goal.clone(), |file| file.to_string_lossy().into_owned());
             spec.set("goal", vec![Located { value, offset: spec.offset.unwrap_or(0) }]);
         }
@@ -434,7 +451,10 @@ fn load_boards(
             if spec.offset.is_some() { source.error(mistake) } else { ReadError::new(mistake.cause) }
         };
         let folder = overrides.data.as_ref().filter(|_| spec.data.is_some()).unwrap_or(&source.folder);
-        batches.extend(Batch::load(&spec, folder, catalog, extent).map_err(blame)?);
+        batches.extend(
+            Batch::load(&spec, Files { folder, copies: &overrides.copies }, catalog, extent)
+                .map_err(blame)?,
+        );
     }
     Ok(batches)
 }

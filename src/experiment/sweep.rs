@@ -7,9 +7,15 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use super::slurm::{Submission, Submitted, shell_word};
+use super::omission::in_units;
+use super::room::Room;
+use super::runner::Runner;
+use super::slurm::{Submission, Submitted};
+use super::solvers::Solvers;
 use super::store::{Index, is_output, runs};
-use super::{Folder, Launch, Plan, Runner, Shard, StoreError, Task, launch, selector};
+use super::trial::{self, Trial};
+use super::{Budget, Folder, Launch, Plan, Shard, Source, StoreError, Task, selector};
+use crate::machine;
 use crate::search::memory;
 use crate::tables::TableCache;
 
@@ -37,10 +43,14 @@ pub(crate) struct Workload {
     pub tasks: Vec<Task>,
     /// What the user should know of the runs that are stored already, in sentences.
     pub notes: Vec<String>,
+    /// The implied limits that the runs have.
+    pub room: Budget,
 }
 
 /// What a sweep tells of itself, in this order.
 pub(crate) enum Event<'w> {
+    /// Stored runs of this many configurations are being tried, as their code may have changed.
+    Trying(usize),
     Planned(&'w Workload),
     /// The tables are ready for this many runs.
     Began(usize),
@@ -63,7 +73,7 @@ pub(crate) struct Experiment {
 }
 
 impl Experiment {
-    pub fn new(plan: Plan, options: Options) -> Result<Experiment, StoreError> {
+    pub fn new(mut plan: Plan, options: Options) -> Result<Experiment, StoreError> {
         let mut rerun = BTreeSet::new();
         for selector in &options.rerun {
             rerun.extend(
@@ -75,6 +85,13 @@ impl Experiment {
                 format!("the results could replace {}; move it, or choose another --out", file.display());
             return Err(StoreError::Unusable(problem));
         }
+        if options.shard != Shard::WHOLE {
+            // Shards hold their trials in turn, so each would wait for all the others.
+            plan.manifest
+                .configurations
+                .iter_mut()
+                .for_each(|configuration| configuration.is_always_tried = false);
+        }
         Ok(Experiment { plan, options, rerun: rerun.into_iter().collect() })
     }
 
@@ -85,19 +102,47 @@ impl Experiment {
         most.map(|bytes| bytes.saturating_mul(self.options.jobs as u64))
     }
 
-    /// What [`run`](Self::run) would do. The folder is left as it is.
-    pub fn preview(&self) -> Result<Workload, StoreError> {
-        Ok(self.workload(&mut Folder::peek(&self.options.out, &self.plan.manifest)?))
+    /// Refuses limits that the runs could not have here or, for `is_slurm`, in a job.
+    pub fn check_memory(&self, is_slurm: bool) -> Result<(), StoreError> {
+        let (host, there, remedy) = if is_slurm {
+            (
+                "a Slurm job",
+                self.plan.cluster.job_memory(self.options.jobs),
+                "raise `memory` under [slurm], or ",
+            )
+        } else {
+            ("this machine", machine::memory(), "")
+        };
+        match self.search_bytes().zip(there).filter(|(needed, there)| needed > there) {
+            Some((needed, there)) => Err(StoreError::Unusable(format!(
+                "the runs may need {} of memory, but {host} has {}; {remedy}lower --jobs or --memory-limit",
+                in_units(needed),
+                in_units(there)
+            ))),
+            None => Ok(()),
+        }
     }
 
-    fn workload(&self, index: &mut Index) -> Workload {
+    /// What [`run`](Self::run) or, for `is_slurm`, [`submit`](Self::submit) would do if no code has changed. The folder is left
+    /// as it is.
+    pub fn preview(&self, is_slurm: bool) -> Result<Workload, StoreError> {
+        let room = if is_slurm { self.room_in_a_job() } else { self.room().limits };
+        Ok(self.workload(&mut Folder::peek(&self.options.out, &self.plan.manifest)?, room))
+    }
+
+    fn room(&self) -> Room {
+        Room::here(self.options.jobs, &self.plan.cluster)
+    }
+
+    fn workload(&self, index: &mut Index, room: Budget) -> Workload {
         index.rerun(&self.rerun);
+        index.room = Some(room);
         let mut notes = std::mem::take(&mut index.notes);
-        notes.extend(other_builds(index));
+        notes.extend(trial::untried(index));
         if index.earlier_runs > 0 {
             let earlier = runs(index.earlier_runs);
             notes.push(format!(
-                "The journal keeps {earlier} of earlier configs, which come back with those configs."
+                "The journal keeps {earlier} of earlier configs or code, which come back with those."
             ));
         }
         let mut tasks = Vec::new();
@@ -121,27 +166,63 @@ impl Experiment {
                 runs(pathless)
             ));
         }
-        Workload { tasks, notes }
+        let cramped = tasks.iter().filter(|&&task| index.lacked_room(task)).count();
+        if cramped > 0 {
+            notes.push(format!(
+                "Stopped by a machine's memory or a job's time, and so made again with more: {}.",
+                runs(cramped)
+            ));
+        }
+        Workload { tasks, notes, room }
     }
 
-    /// Builds the tables that the missing runs need.
-    pub fn build_tables(&self, tables: &TableCache, interrupt: &AtomicBool) -> Result<Ending, StoreError> {
-        let runner = self.runner(self.preview()?.tasks, tables, interrupt)?;
-        Ok(if runner.is_some() { Ending::Finished } else { Ending::Interrupted })
+    /// Builds the tables that the missing runs need. The folder is left as it is.
+    pub fn build_tables(&self, tables: &TableCache) -> Result<Ending, StoreError> {
+        let tasks = self.preview(false)?.tasks;
+        ending(Solvers::prepare(&self.plan, tasks, tables, None).map(drop))
     }
 
-    /// `None` if it was interrupted.
-    fn runner(
+    /// Holds the trial and builds the tables, so that the shards need not each do so.
+    pub fn prepare_for_shards(
         &self,
-        tasks: Vec<Task>,
         tables: &TableCache,
         interrupt: &AtomicBool,
-    ) -> Result<Option<Runner<'_>>, StoreError> {
-        match Runner::new(&self.plan, tasks, tables) {
-            _ if interrupt.load(Relaxed) => Ok(None),
-            Ok(runner) => Ok(Some(runner)),
-            Err(cause) => Err(StoreError::Failed(cause.to_string())),
+        mut observe: impl FnMut(Event),
+    ) -> Result<Ending, StoreError> {
+        let (folder, room) = (Folder::claim(&self.options.out, Shard::WHOLE)?, self.room().limits);
+        ending(self.tried(&folder, room, tables, interrupt, &mut observe).and_then(|mut index| {
+            let workload = self.workload(&mut index, room);
+            observe(Event::Planned(&workload));
+            Solvers::prepare(&self.plan, workload.tasks, tables, None).map(drop)
+        }))
+    }
+
+    /// What the folder holds of the plan, less the runs of code that has changed.
+    fn tried(
+        &self,
+        folder: &Folder,
+        room: Budget,
+        tables: &TableCache,
+        interrupt: &AtomicBool,
+        observe: &mut impl FnMut(Event),
+    ) -> Result<Index, StoreError> {
+        let adopt = || folder.adopt(&self.plan.manifest, self.plan.known_boards());
+        let mut index = adopt()?;
+        if trial::due(&self.plan, &index).is_empty() {
+            return Ok(index);
         }
+        let _turn = folder.wait_for_trial();
+        if self.options.shard != Shard::WHOLE {
+            // Another shard may have held it meanwhile.
+            let notes = std::mem::take(&mut index.notes);
+            index = adopt()?;
+            index.notes = notes;
+        }
+        match trial::due(&self.plan, &index).len() {
+            0 => return Ok(index),
+            due => observe(Event::Trying(due)),
+        }
+        Trial { plan: &self.plan, tables, interrupt, spare_bytes: room.bytes }.hold(folder, index)
     }
 
     /// Makes the missing runs, until all are stored or `interrupt` is set.
@@ -149,87 +230,91 @@ impl Experiment {
         &self,
         tables: &TableCache,
         interrupt: &Arc<AtomicBool>,
-        mut observe: impl FnMut(Event) + Send,
+        observe: impl FnMut(Event) + Send,
     ) -> Result<Ending, StoreError> {
-        let Options { ref out, jobs, shard, .. } = self.options;
+        self.check_memory(false)?;
         if let Some(bytes) = self.search_bytes() {
             memory::hoard_within(bytes);
         }
-        let folder = Folder::claim(out, shard)?;
-        let mut index = folder.adopt(&self.plan.manifest, self.plan.known_boards())?;
-        let workload = self.workload(&mut index);
-        observe(Event::Planned(&workload));
-        // Shards leave the CSV files to the report, or each would collect the runs of all.
-        let collect = || if shard == Shard::WHOLE { folder.collect() } else { Ok(()) };
-        let count = workload.tasks.len();
-        if count > 0 {
-            let journal = folder.start_journal(&index, Launch::now(jobs, shard))?;
-            drop(index);
-            if let Some(runner) = self.runner(workload.tasks, tables, interrupt)? {
-                observe(Event::Began(count));
-                let mut next_collection = Instant::now() + LEAST_PAUSE;
-                runner.run(journal, jobs, interrupt, || {
-                    observe(Event::Stored);
-                    let now = Instant::now();
-                    if now >= next_collection {
-                        // The runs are safe in the journal, and the last collection reports its errors.
-                        let _ = collect();
-                        next_collection = Instant::now() + LEAST_PAUSE.max(now.elapsed() * PAUSE_FACTOR);
-                    }
-                })?;
-            }
-        }
-        collect()?;
-        Ok(if interrupt.load(Relaxed) { Ending::Interrupted } else { Ending::Finished })
+        let folder = Folder::claim(&self.options.out, self.options.shard)?;
+        let ended = ending(self.make_missing(&folder, tables, interrupt, observe))?;
+        self.collect(&folder)?;
+        Ok(if interrupt.load(Relaxed) { Ending::Interrupted } else { ended })
     }
 
-    /// Hands the missing runs to Slurm, if there are any. `arguments` are those of `slidelab` that run this experiment.
+    /// Shards leave the CSV files to the report, or each would collect the runs of all.
+    fn collect(&self, folder: &Folder) -> Result<(), StoreError> {
+        if self.options.shard == Shard::WHOLE { folder.collect() } else { Ok(()) }
+    }
+
+    fn make_missing(
+        &self,
+        folder: &Folder,
+        tables: &TableCache,
+        interrupt: &Arc<AtomicBool>,
+        mut observe: impl FnMut(Event) + Send,
+    ) -> Result<(), StoreError> {
+        let (Options { jobs, shard, .. }, room) = (&self.options, self.room());
+        let mut index = self.tried(folder, room.limits, tables, interrupt, &mut observe)?;
+        let workload = self.workload(&mut index, room.limits);
+        observe(Event::Planned(&workload));
+        let count = workload.tasks.len();
+        if count == 0 {
+            return Ok(());
+        }
+        let launch = Launch { implied_limits: room.limits, ..Launch::now(*jobs, *shard) };
+        let (journal, interrupted) = (folder.start_journal(&index, launch)?, index.interrupted(*shard));
+        drop(index);
+        let runner = Runner::new(&self.plan, workload.tasks, interrupted, tables, room)?;
+        observe(Event::Began(count));
+        let mut next_collection = Instant::now() + LEAST_PAUSE;
+        runner.run(journal, *jobs, interrupt, || {
+            observe(Event::Stored);
+            let now = Instant::now();
+            if now >= next_collection {
+                // The runs are safe in the journal, and the last collection reports its errors.
+                let _ = self.collect(folder);
+                next_collection = Instant::now() + LEAST_PAUSE.max(now.elapsed() * PAUSE_FACTOR);
+            }
+        })
+    }
+
+    /// Hands to Slurm the runs that are missing or have to be tried, if there are any, or else the finals if `lacks_finals`
+    /// says so. `arguments` are the options of `slidelab run` that run this experiment.
     pub fn submit(
         &self,
+        source: &Source,
         arguments: Vec<OsString>,
         planned: impl FnOnce(&Workload),
+        lacks_finals: impl FnOnce() -> Result<bool, StoreError>,
     ) -> Result<Option<Submitted>, StoreError> {
-        let Options { ref out, jobs, .. } = self.options;
-        let folder = Folder::claim(out, Shard::WHOLE)?;
+        self.check_memory(true)?;
+        let folder = Folder::claim(&self.options.out, Shard::WHOLE)?;
         let mut index = folder.adopt(&self.plan.manifest, self.plan.known_boards())?;
-        let workload = self.workload(&mut index);
+        let workload = self.workload(&mut index, self.room_in_a_job());
         planned(&workload);
-        if workload.tasks.is_empty() {
+        // The trial is for a node, so any run of its configurations may yet be missing.
+        let Plan { manifest, cluster, .. } = &self.plan;
+        let sizes = trial::due(&self.plan, &index)
+            .into_iter()
+            .map(|place| manifest.sets[manifest.configurations[place].set].count);
+        let boards = workload.tasks.iter().map(|task| task.board).chain(1..=sizes.max().unwrap_or(0));
+        let shards = cluster.shards.unwrap_or(DEFAULT_SHARDS);
+        let unfinished: BTreeSet<u32> = boards.map(|board| Shard::holding(board, shards).number).collect();
+        if unfinished.is_empty() && !lacks_finals()? {
             return Ok(None);
         }
         if !self.rerun.is_empty() {
             // The journal carries the request to the jobs.
-            folder.start_journal(&index, Launch::now(jobs, Shard::WHOLE))?.sync()?;
+            folder.start_journal(&index, Launch::now(self.options.jobs, Shard::WHOLE))?.sync()?;
         }
-        let cluster = &self.plan.cluster;
-        let shards = cluster.shards.unwrap_or(DEFAULT_SHARDS);
-        let unfinished =
-            workload.tasks.iter().map(|task| Shard::holding(task.board, shards).number).collect();
-        let submission = Submission {
-            cluster,
-            arguments,
-            out,
-            shards,
-            unfinished,
-            jobs,
-            search_bytes: self.search_bytes(),
-        };
-        Ok(Some(submission.submit(folder)?))
+        Ok(Some(Submission { experiment: self, source, arguments, shards, unfinished }.submit(folder)?))
     }
 }
 
-/// Says so if stored runs were made by another build, whose code may have been different.
-fn other_builds(index: &Index) -> Option<String> {
-    let mut counts = index.builds();
-    counts.retain(|(build, _), _| *build != launch::this_build());
-    let builds: BTreeSet<&str> = counts.keys().map(|(build, _)| *build).collect();
-    let (_, strategy) = counts.keys().next()?;
-    Some(format!(
-        "Another build ({}) made {} stored here; this one is {}. If you have changed a strategy or a heuristic since, \
-         make its runs again with --rerun, as in --rerun {}.",
-        Vec::from_iter(builds).join(", "),
-        runs(counts.values().sum()),
-        launch::this_build(),
-        shell_word(strategy),
-    ))
+fn ending(ended: Result<(), StoreError>) -> Result<Ending, StoreError> {
+    match ended {
+        Err(StoreError::Interrupted) => Ok(Ending::Interrupted),
+        ended => ended.map(|()| Ending::Finished),
+    }
 }

@@ -141,11 +141,11 @@ fn new_parameters_and_another_dispatch_orphan_no_released_run() {
             fs::copy(stored.join("results").join(file), out.path().join(file)).unwrap();
         }
         for catalog in [later_catalog(1.0), later_catalog(1.0), Catalog::standard()] {
-            assert_eq!(
-                run(Plan::new(&source, &Overrides::default(), &catalog).unwrap(), out.path()),
-                0,
-                "{files:?}"
-            );
+            // The later catalog's code is another, so this stops short of a trial.
+            let plan = Plan::new(&source, &Overrides::default(), &catalog).unwrap();
+            let folder = Folder::claim(out.path(), Shard::WHOLE).unwrap();
+            let index = folder.adopt(&plan.manifest, plan.known_boards()).unwrap();
+            assert_eq!(index.missing().count(), 0, "{files:?}");
         }
     }
 }

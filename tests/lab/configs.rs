@@ -192,3 +192,19 @@ fn a_set_that_two_sections_give_is_named_and_keeps_the_optima_of_both() {
     assert_has(&desk.expect(0, "run sweep.toml --no-report"), "the set `q` is the same as `p`");
     assert_eq!(desk.rows("out/sweep/boards.csv")[0]["optimum"], "31");
 }
+
+#[test]
+fn the_boards_of_a_folder_are_read_back_with_their_goal() {
+    let desk = Desk::with(
+        "boards = { size = '2x3', count = 3, goal = 'blank-first' }\nsweep = [{ strategy = 'astar' }]",
+    );
+    desk.expect(0, "run sweep.toml --no-report");
+    desk.expect(0, "run sweep.toml --no-report --goal blank-last --out usual");
+    assert!(desk.rows("out/sweep/boards.csv").iter().all(|board| board["goal"] == "0 1 2/3 4 5"));
+    assert!(!desk.rows("usual/boards.csv")[0].contains_key("goal"));
+
+    desk.write("again.toml", "boards.file = 'out/sweep/boards.csv'\nsweep = [{ strategy = 'astar' }]");
+    desk.expect(0, "run again.toml --no-report");
+    let costs = |file| desk.rows(file).into_iter().map(|run| run["cost"].clone()).collect::<Vec<_>>();
+    assert_eq!(costs("out/again/runs.csv"), costs("out/sweep/runs.csv"));
+}

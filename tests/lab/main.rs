@@ -1,5 +1,7 @@
 //! `run`, `report`, `pick` and `init`, as a user runs them.
 
+#[cfg(unix)]
+mod builds;
 mod configs;
 mod damage;
 mod data;
@@ -7,6 +9,7 @@ mod names;
 mod paths;
 mod ranges;
 mod reports;
+mod room;
 #[path = "../common/signals.rs"]
 mod signals;
 #[cfg(unix)]

@@ -2,6 +2,8 @@
 
 use std::fs;
 use std::os::unix::fs::symlink;
+use std::process::{Command, Stdio};
+use std::time::Duration;
 
 use crate::{Desk, assert_has};
 
@@ -23,10 +25,14 @@ esac
 
 impl Desk {
     fn on_a_cluster(slurm: &str) -> Desk {
-        let desk = Desk::with(&format!(
+        Desk::submitting(&format!(
             "boards = {{ size = '3x3', count = 3 }}\nlimits = {{ time = '1h', memory = '1G' }}\n\
              sweep = [{{ strategy = 'astar' }}]\n[slurm]\n{slurm}"
-        ));
+        ))
+    }
+
+    pub fn submitting(config: &str) -> Desk {
+        let desk = Desk::with(config);
         ["calls", "queue", "refused", "cluster"].into_iter().for_each(|file| desk.write(file, ""));
         desk.write("mock.txt", MOCK);
         // A file that this process had open for writing might be busy when it is run.
@@ -38,12 +44,41 @@ impl Desk {
         desk
     }
 
+    /// A program that finds the scripts in place of Slurm's commands.
+    fn with_mocks(&self, mut command: Command) -> Command {
+        let path = format!("{}:{}", self.path("bin").display(), std::env::var("PATH").unwrap());
+        command.env("PATH", path);
+        command
+    }
+
+    /// One of the submitted scripts, as Slurm would start it.
+    fn job(&self, name: &str, task: u32) -> Command {
+        let mut command = self.with_mocks(self.program("sh"));
+        command.arg(format!("out/sweep/slurm/{name}.sh")).env("SLURM_JOB_ID", "1");
+        command.env("SLURM_ARRAY_TASK_ID", task.to_string());
+        command
+    }
+
+    /// Runs the jobs of a submission with so many shards, and gives their logs.
+    #[track_caller]
+    pub fn run_jobs(&self, shards: u32) -> String {
+        let mut logs = String::new();
+        let runs = (1..=shards).map(|task| ("runs", task));
+        for (name, task) in
+            (shards > 0).then_some(("tables", 0)).into_iter().chain(runs).chain([("report", 0)])
+        {
+            let output = self.job(name, task).output().unwrap();
+            logs += &String::from_utf8([output.stderr, output.stdout].concat()).unwrap();
+            assert!(output.status.success(), "{name}: {logs}");
+        }
+        logs
+    }
+
     /// What was printed, and every call so far.
     #[track_caller]
-    fn submit(&self, code: i32) -> (String, Vec<String>) {
-        let path = format!("{}:{}", self.path("bin").display(), std::env::var("PATH").unwrap());
-        let mut command = self.command("run sweep.toml --slurm");
-        let output = command.env("PATH", path).env("SQUEUE_PARTITION", "elsewhere").output().unwrap();
+    pub fn submit(&self, code: i32) -> (String, Vec<String>) {
+        let mut command = self.with_mocks(self.command("run sweep.toml --slurm"));
+        let output = command.env("SQUEUE_PARTITION", "elsewhere").output().unwrap();
         let printed = String::from_utf8([output.stderr, output.stdout].concat()).unwrap();
         assert_eq!(output.status.code(), Some(code), "{printed}");
         (printed, self.read("calls").lines().map(|call| call.replace("shelsewhere", "sh")).collect())
@@ -56,6 +91,7 @@ fn memory_is_asked_for_in_one_way_only() {
     for (slurm, asked) in [
         ("", "--mem=3175M"),
         ("memory = '8G'", "--mem=8192M"),
+        ("memory = 4000", "--mem=4000M"),
         ("options = ['--mem-per-cpu=4G']", "--mem-per-cpu=4G"),
         ("options = ['--mem-per-gpu=4G']", "--mem-per-gpu=4G"),
     ] {
@@ -111,7 +147,6 @@ fn a_run_that_its_job_cannot_hold_is_warned_of() {
     for (slurm, is_too_small) in [
         ("time = '59'", true),
         ("options = ['--time=0:30:00']", true),
-        ("memory = '512M'", true),
         ("time = '90'", false),
         ("time = 'UNLIMITED'", false),
     ] {
@@ -121,4 +156,105 @@ fn a_run_that_its_job_cannot_hold_is_warned_of() {
             "{slurm}"
         );
     }
+}
+
+#[test]
+fn limits_that_a_job_cannot_hold_are_refused() {
+    for slurm in ["memory = '512M'", "options = ['--mem=512']", "options = ['--mem-per-cpu=512M']"] {
+        let (printed, calls) = Desk::on_a_cluster(slurm).submit(2);
+        assert_has(&printed, "may need 1G of memory, but a Slurm job has 512M");
+        assert!(calls.is_empty());
+    }
+}
+
+#[test]
+fn a_job_is_large_enough_for_what_its_sweep_needs() {
+    let desk =
+        Desk::submitting("boards.size = '2x2'\nsweep = [{ strategy = 'astar', needs_memory = '30G' }]");
+    // A run without a limit gets three quarters.
+    assert_has(&desk.submit(0).1[1], " --mem=40960M ");
+}
+
+#[test]
+fn jobs_run_what_was_submitted_whatever_is_edited_meanwhile() {
+    let config = "boards = { file = 'boards.txt', goal = 'goal.txt' }\nsweep = [{ strategy = 'astar' }]\nslurm.shards = 2";
+    let desk = Desk::submitting(config);
+    desk.write("boards.txt", "1 0 2/3 4 5\n1 2 0/3 4 5\n1 2 5/3 4 0\n");
+    desk.write("goal.txt", "0 1 2/3 4 5\n");
+    desk.submit(0);
+    desk.write("sweep.toml", config.replace("astar", "bfs"));
+    desk.write("goal.txt", "1 2 3/4 5 0\n");
+    fs::remove_file(desk.path("boards.txt")).unwrap();
+    desk.run_jobs(2);
+    let rows = desk.rows("out/sweep/runs.csv");
+    let found: Vec<_> = rows.iter().map(|row| ["set", "strategy", "cost"].map(|key| &*row[key])).collect();
+    assert_eq!(found, [["boards", "astar", "1"], ["boards", "astar", "2"], ["boards", "astar", "3"]]);
+    assert_has(&desk.read("out/sweep/slurm/runs.sh"), "out/sweep/slurm/snapshot/slidelab run ");
+}
+
+#[test]
+fn a_job_refuses_a_map_that_has_changed() {
+    let desk = Desk::submitting(
+        "boards = { puzzle = 'grid', file = 'trips.txt' }\nsweep = [{ strategy = 'astar' }]",
+    );
+    let map = "type octile\nheight 2\nwidth 3\nmap\n...\n...\n";
+    desk.write("room.map", map);
+    desk.write("trips.txt", "room.map 0 0 2 0\n");
+    desk.submit(0);
+    desk.write("room.map", map.replacen("...", ".@.", 1));
+    assert_has(&String::from_utf8_lossy(&desk.job("runs", 1).output().unwrap().stderr), "has changed since");
+    desk.write("room.map", map);
+    desk.run_jobs(1);
+    assert_eq!(desk.rows("out/sweep/runs.csv")[0]["cost"], "2");
+}
+
+#[test]
+fn a_run_that_a_whole_job_is_too_short_for_meets_a_time_limit_until_jobs_are_longer() {
+    let config = "boards = { size = '5x5', count = 1 }\nsweep = [{ strategy = 'idastar' }]\nslurm.time = '1'";
+    let desk = Desk::submitting(config);
+    desk.submit(0);
+    // What `squeue` says: the job's limit, and what is left of it. The first job is cancelled early.
+    for (times, rows) in [("1:00:00 59:00", 0), ("0:01 0:01", 1)] {
+        desk.write("queue", times);
+        let log = fs::File::create(desk.path("log")).unwrap();
+        let mut job = desk.job("runs", 1).stdout(Stdio::null()).stderr(log).spawn().unwrap();
+        while !desk.read("log").contains("to make") {
+            std::thread::sleep(Duration::from_millis(10));
+        }
+        std::thread::sleep(Duration::from_secs(1 + rows));
+        desk.signal(&job, "TERM");
+        assert_eq!(job.wait().unwrap().code(), Some(130));
+        desk.run_jobs(0);
+        assert_eq!(desk.rows("out/sweep/runs.csv").len() as u64, rows);
+    }
+    let row = &desk.rows("out/sweep/runs.csv")[0];
+    assert_eq!(["status", "implied_limit"].map(|key| &*row[key]), ["time-limit", "1"]);
+
+    desk.write("queue", "");
+    assert!(!desk.submit(0).0.contains("Submitted"));
+    desk.write("sweep.toml", config.replace("'1'", "'2h'"));
+    assert_has(&desk.submit(0).0, "made again with more: 1 run");
+}
+
+#[test]
+fn the_finals_of_a_contest_are_timed_in_a_job_and_only_there() {
+    let desk = Desk::submitting(
+        "contest = true\nboards = { size = '4x4', count = 2, walk = 12 }\nsweep = [{ strategy = 'astar' }]",
+    );
+    desk.submit(0);
+    assert!(!desk.run_jobs(1).contains("Timing"), "a run is still missing");
+    assert!(desk.job("runs", 2).output().unwrap().status.success());
+    assert_has(&desk.run_jobs(0), "Timing 1 finalist");
+    assert_eq!(desk.read("out/sweep/answers.txt").lines().count(), 2);
+
+    let finals = desk.read("out/sweep/finals.json");
+    let printed = desk.submit(0).0;
+    assert!(!printed.contains("Timing") && !printed.contains("Submitted"), "{printed}");
+    assert_eq!(desk.read("out/sweep/finals.json"), finals);
+    assert_eq!(desk.read("out/sweep/answers.txt").lines().count(), 2);
+
+    fs::remove_file(desk.path("out/sweep/finals.json")).unwrap();
+    let printed = desk.submit(0).0;
+    assert!(!printed.contains("Timing") && printed.contains("(finals and report)"), "{printed}");
+    assert_has(&desk.run_jobs(0), "Timing 1 finalist");
 }

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # A sweep through Slurm gives the rows of a local one, and a second submission makes only what is missing.
+# A contest gets its finals in a job.
 # Usage, where sbatch reaches a cluster with a partition `main`: tests/lab/slurm.sh SLIDELAB_BINARY
 set -euo pipefail
 slidelab=$(realpath "$1")
@@ -24,9 +25,15 @@ fail() {
 }
 
 submit() {
-  "$slidelab" run sweep.toml --out "$out" --slurm | tee submitted
+  "$slidelab" run sweep.toml --out "$out" --slurm 2>&1 | tee submitted
+  # The jobs must not see this.
+  mv sweep.toml submitted.toml
+  echo "not a config" >sweep.toml
   for _ in $(seq 120); do
-    [ -n "$(squeue --me --noheader)" ] || return 0
+    if [ -z "$(squeue --me --noheader)" ]; then
+      mv submitted.toml sweep.toml
+      return
+    fi
     sleep 0.5
   done
   fail "the jobs did not end"
@@ -54,4 +61,17 @@ sed -i 's/time = "5m"/time = "UNLIMITED", throttle = 1/; s/memory = "500M"/optio
 submit
 grep -q '(1 shard)' submitted || fail "more than the lost shard was submitted"
 rows_without_times "$out" | diff expected - || fail "the rows differ after the second submission"
+
+out=contest
+cat >sweep.toml <<'CONFIG'
+contest = true
+boards = { size = "4x4", count = 4, walk = 20 }
+sweep = [{ strategy = ["astar", "greedy"], needs_memory = "3G" }]
+slurm = { shards = 1 }
+CONFIG
+submit
+[ "$(wc -l <"$out/answers.txt")" = 4 ] || fail "the contest has no answers"
+grep -q Timing "$out"/slurm/report-*.log || fail "the finals were not timed in a job"
+submit
+! grep -q 'Timing\|Submitted' submitted || fail "a finished contest was timed or submitted again"
 echo "slurm.sh: passed"

@@ -8,7 +8,8 @@ use std::path::Path;
 use crate::{Desk, assert_has};
 
 /// Each folder, and the runs that it holds.
-const STORED: [(&str, usize); 3] = [("format-1", 42), ("release-0.1.0", 120), ("sets-0.1.0", 13)];
+const STORED: [(&str, usize); 4] =
+    [("domains-ffcb4f8", 60), ("format-1", 42), ("release-0.1.0", 120), ("sets-0.1.0", 13)];
 
 fn copy_folder(from: &Path, to: &Path) {
     fs::create_dir_all(to).unwrap();
@@ -64,6 +65,19 @@ fn a_released_folder_goes_on_with_nothing_to_make() {
                 let is_kept = rows.iter().any(|row| old.iter().all(|(column, value)| row[column] == *value));
                 assert!(is_kept, "{file} of {name} has lost {old:?}");
             }
+        }
+    }
+}
+
+#[test]
+fn a_released_folder_of_several_domains_is_tried_and_its_moves_are_replayed() {
+    let desk = Desk::stored("domains-ffcb4f8");
+    let stored = desk.rows("results/paths.csv");
+    assert_has(&desk.expect(0, "run sweep.toml --out results"), "made 60 runs stored here");
+    assert_eq!(desk.rows("results/paths.csv"), stored);
+    if cfg!(feature = "tui") {
+        for set in ["pancakes", "towers", "rooms --maps .", "field", "tiles"] {
+            desk.expect(0, &format!("replay results --strategy bae --row 2 --set {set}"));
         }
     }
 }

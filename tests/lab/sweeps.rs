@@ -50,7 +50,7 @@ impl Desk {
     }
 
     #[cfg(unix)]
-    fn signal(&self, child: &Child, name: &str) {
+    pub fn signal(&self, child: &Child, name: &str) {
         let kill = format!("kill -s {name} {}", child.id());
         assert!(self.program("sh").args(["-c", &kill]).status().unwrap().success());
     }
@@ -79,6 +79,67 @@ fn a_sweep_killed_twenty_times_ends_with_the_rows_of_an_unbroken_one() {
     desk.expect(0, RUN);
     assert_eq!(desk.records(), 1600, "some run was made twice");
     desk.assert_same_as_unbroken();
+    for folder in ["out/sweep", "out/sweep/journal"] {
+        for entry in fs::read_dir(desk.path(folder)).unwrap().map(Result::unwrap) {
+            assert!(!entry.file_name().to_string_lossy().starts_with('.'), "{entry:?} was left behind");
+        }
+    }
+}
+
+#[test]
+fn a_run_that_never_ends_does_not_hold_up_the_others() {
+    let desk = Desk::with(
+        r#"boards = { size = "5x5", count = 1 }
+        sweep = [{ strategy = "idastar", repeats = 2 }, { strategy = "astar", limits.nodes = 10, repeats = 40 }]"#,
+    );
+    // The third launch passes both runs of IDA*. A busy machine may need more, if one is killed too soon.
+    for _ in (0..30).take_while(|_| desk.records() < 40) {
+        let mut child = desk.start("", 0);
+        std::thread::sleep(Duration::from_millis(500));
+        child.kill().unwrap();
+        child.wait().unwrap();
+    }
+    assert_eq!(desk.records(), 40);
+}
+
+#[test]
+fn every_run_has_one_row_wherever_a_limit_falls_in_the_building_of_its_own_tables() {
+    let desk = Desk::with(
+        r#"boards = { puzzle = "hanoi", size = 10, count = 2 }
+        [[sweep]]
+        strategy = ["bae", "reverse-astar"]
+        limits.time = { from = 0.00001, to = 0.03, factor = 2.1 }
+        [[sweep]]
+        strategy = "bae"
+        limits.memory = ["1K", "20K", "400K"]"#,
+    );
+    desk.expect(0, &format!("{RUN} --jobs 2"));
+    let rows = desk.rows("out/sweep/runs.csv");
+    assert_eq!(rows.len(), 2 * (2 * 11 + 3));
+    assert!(rows.iter().all(|row| ["solved", "time-limit", "memory-limit"].contains(&&*row["status"])));
+    // The tables alone exceed these.
+    for row in rows.iter().filter(|row| row["time_limit"] == "0.00001" || row["memory_limit"] == "1024") {
+        assert!(row["status"].ends_with("-limit") && row["expanded"] == "0", "{row:?}");
+    }
+}
+
+#[test]
+fn a_bound_that_rises_with_every_expansion_leaves_few_incumbents() {
+    let desk = Desk::with(
+        "boards = { puzzle = 'grid', size = 200, walls = 35, count = 6 }\nsweep = [{ strategy = ['astar', 'bae'] }]",
+    );
+    desk.expect(0, RUN);
+    let incumbents = desk.rows("out/sweep/incumbents.csv");
+    for run in desk.rows("out/sweep/runs.csv") {
+        let is_own =
+            |step: &&crate::Row| ["configuration", "board"].iter().all(|key| step[*key] == run[*key]);
+        let own: Vec<_> = incumbents.iter().filter(is_own).collect();
+        let bounds = own.iter().map(|step| step["lower_bound"].parse::<f64>().unwrap());
+        let (first, optimum) = (bounds.fold(f64::MAX, f64::min), run["cost"].parse::<f64>().unwrap());
+        let solutions = own.chunk_by(|a, b| a["cost"] == b["cost"]).count();
+        assert!(own.len() as f64 <= 100.0 * (1.0 - first / optimum) + solutions as f64 + 3.0, "{own:?}");
+        assert_eq!([&own[own.len() - 1]["cost"], &own[own.len() - 1]["lower_bound"]], [&run["cost"]; 2]);
+    }
 }
 
 #[cfg(unix)]
@@ -136,25 +197,6 @@ fn a_signal_ends_the_writing_of_a_report() {
     assert_eq!(child.wait().unwrap().code(), Some(130));
     assert!(!desk.path("out/sweep/report.html").exists());
     assert_eq!(desk.rows("out/sweep/runs.csv").len(), 36);
-}
-
-#[cfg(unix)]
-#[test]
-fn rows_of_another_build_are_named() {
-    let desk = Desk::with(SMALL);
-    let script = format!("cp \"$0\" other && echo >>other && ./other {RUN}");
-    let other = desk.program("sh").args(["-c", &script, env!("CARGO_BIN_EXE_slidelab")]).output().unwrap();
-    assert!(other.status.success());
-    let build = &desk.rows("out/sweep/runs.csv")[0]["build"];
-    for command in [RUN, "run sweep.toml --dry-run"] {
-        let printed = desk.expect(0, command);
-        assert_has(&printed, &format!("Another build ({build}) made 36 runs"));
-        assert_has(&printed, "--rerun astar");
-    }
-    let printed = desk.expect(0, &format!("{RUN} --rerun astar"));
-    assert_has(&printed, "made 24 runs stored here");
-    assert_has(&printed, "--rerun wastar");
-    assert!(!desk.expect(0, &format!("{RUN} --rerun wastar")).contains("Another build"));
 }
 
 #[cfg(unix)]

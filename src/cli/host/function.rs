@@ -10,6 +10,7 @@ use crate::domains::grid::Grid;
 use crate::domains::hanoi::Towers;
 use crate::domains::pancake::Flips;
 use crate::domains::tiles::{Tile, Torus};
+use crate::experiment::{FUNCTION, UNVERSIONED};
 use crate::search::{Cost, Heuristic, Needs, Quality, Run, Stop, Stored};
 use crate::tables::{TableCache, TableError};
 
@@ -40,7 +41,7 @@ pub trait Estimator: Send + Sync {
 pub struct Function {
     /// Its name in specs.
     pub name: String,
-    /// Stored runs are known by this too, so it must differ between functions that do.
+    /// Stored runs are known by this too. It is empty if the user gave none.
     pub version: String,
     /// It is taken on trust. Any strategy runs with an inadmissible function, and claims no bound.
     pub quality: Quality,
@@ -110,7 +111,8 @@ impl<D: Numbered> HeuristicFactory<D> for Factory {
             ));
         }
         let trust = format!("{quality:?}").to_lowercase();
-        Ok(vec![("function", version.clone()), ("declared", trust)])
+        let version = if version.is_empty() { UNVERSIONED } else { version };
+        Ok(vec![(FUNCTION, version.to_owned()), ("declared", trust)])
     }
 
     fn prepare(&self, purpose: &Purpose<D::Puzzle>, cache: &TableCache) -> Result<Space<D>, TableError> {

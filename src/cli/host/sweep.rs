@@ -7,11 +7,10 @@ use std::sync::atomic::AtomicBool;
 use super::function::catalog_with;
 use super::{Error, Function, bad_input};
 use crate::experiment::{
-    Budget, Ending, Event, Experiment, Options, Overrides, Plan, Shard, Source, StoreError,
+    Budget, Ending, Event, Experiment, Host, Options, Overrides, Plan, Shard, Source, StoreError,
 };
-use crate::formats::{parse_bytes, parse_duration};
-use crate::machine;
-use crate::report::text::{self, counted};
+use crate::formats::{OutputFile, parse_bytes, parse_duration};
+use crate::report::text::counted;
 use crate::tables::TableCache;
 
 impl From<StoreError> for Error {
@@ -51,23 +50,16 @@ impl Sweep {
         note: &(dyn Fn(&str) + Sync),
         progress: &mut (dyn FnMut(usize, usize) + Send),
     ) -> Result<(), Error> {
+        let _inputs = OutputFile::guard_inputs();
         let catalog = catalog_with(&self.functions, interrupt);
         let plan = Plan::new(&self.source()?, &self.overrides()?, &catalog).map_err(bad_input)?;
         plan.notes().into_iter().for_each(note);
+        plan.manifest.not_run_in_words().iter().for_each(|sentence| note(sentence));
         for (set, count) in plan.unsolvable().filter(|(_, count)| *count > 0) {
             note(&format!("{} of {} cannot reach the goal, {}", counted(count, "board"), set.name, set.goal));
         }
         let (out, rerun) = (self.out.clone(), self.rerun.clone());
         let experiment = Experiment::new(plan, Options { out, jobs: self.jobs, shard: Shard::WHOLE, rerun })?;
-        if let Some((needed, there)) = experiment.search_bytes().zip(machine::memory())
-            && needed > there
-        {
-            let [needed, there] = [needed, there].map(|bytes| text::bytes(bytes as f64));
-            return Err(bad_input(format!(
-                "the runs may need {needed} of memory, but this machine has {there}; lower --jobs or --memory-limit"
-            )));
-        }
-
         let tables = TableCache::standard().interrupted_by(Arc::clone(interrupt));
         let (mut made, mut all) = (0, 0);
         let ending = experiment.run(&tables, interrupt, |event| {
@@ -76,6 +68,7 @@ impl Sweep {
                     workload.notes.iter().for_each(|sentence| note(sentence));
                     all = workload.tasks.len();
                 }
+                Event::Trying(_) => return,
                 Event::Began(_) => {}
                 Event::Stored => made += 1,
             }
@@ -98,7 +91,8 @@ impl Sweep {
             bytes: memory.map(|bytes| bytes as u64),
             nodes: self.node_limit,
         };
-        Ok(Overrides { data: self.data.clone(), count: self.count, limits, ..Overrides::default() }
+        let host = Host { jobs: self.jobs, is_slurm: false };
+        Ok(Overrides { data: self.data.clone(), count: self.count, limits, host, ..Overrides::default() }
             .resuming(&self.out))
     }
 }

@@ -11,9 +11,10 @@ use clap::value_parser;
 use super::progress::Progress;
 use super::{pick, report};
 use crate::cli::{Context, Exit, bad_input};
+use crate::experiment::slurm::{Snapshot, Stage};
 use crate::experiment::{
-    Budget, Ending, Event, Experiment, Heat, Host, Options, Overrides, Plan, Results, Shard, Source,
-    Workload, slurm,
+    ANSWERS, Budget, Ending, Event, Experiment, Finals, Heat, Host, Options, Overrides, Plan, Results, Shard,
+    Source, StoreError, Workload, slurm,
 };
 use crate::formats::{parse_bytes, parse_duration};
 use crate::report::text::{self, counted, grouped, printable};
@@ -56,6 +57,9 @@ pub(in crate::cli) struct Arguments {
     /// Build the tables that the experiment needs, and stop
     #[arg(long)]
     tables_only: bool,
+    /// Do this part of what `--slurm` submitted
+    #[arg(long, hide = true, conflicts_with_all = ["slurm", "dry_run", "tables_only"])]
+    stage: Option<Stage>,
     #[command(flatten)]
     replacements: Replacements,
 }
@@ -103,11 +107,22 @@ impl Replacements {
 
 impl Arguments {
     pub(super) fn run(self, context: &Context) -> anyhow::Result<Exit> {
-        let source = Source::find(&self.config).map_err(bad_input)?;
+        let mut source = Source::find(&self.config).map_err(bad_input)?;
         let out = self.out.clone().unwrap_or_else(|| self.default_folder(&source));
-        let host = Host { jobs: self.jobs.into(), is_slurm: self.slurm };
-        let overrides = Overrides { host, ..self.replacements.overrides() }.resuming(&out);
+        match self.stage {
+            Some(Stage::Report) => return conclude(&out, Timing::IfComplete, context),
+            Some(Stage::Finals) => return conclude(&out, Timing::Now, context),
+            _ => {}
+        }
+        // A job plans as the login node did, whatever memory its own node has.
+        let host = Host { jobs: self.jobs.into(), is_slurm: self.slurm || self.stage.is_some() };
+        let mut overrides = Overrides { host, ..self.replacements.overrides() }.resuming(&out);
+        let snapshot = self.stage.map(|_| Snapshot::of(&out)).transpose()?;
+        if let Some(snapshot) = &snapshot {
+            (source, overrides.copies) = (snapshot.source(source), snapshot.copies.clone());
+        }
         let plan = Plan::new(&source, &overrides, &context.catalog).map_err(bad_input)?;
+        snapshot.map(|snapshot| snapshot.check(&plan)).transpose()?;
         plan.notes().iter().for_each(|note| note!("note: {note}"));
         print_notes(&plan.manifest.remarks());
         warn_of_unsolvable_boards(&plan)?;
@@ -119,22 +134,31 @@ impl Arguments {
         };
         let experiment = Experiment::new(plan, options)?;
         if self.slurm || self.dry_run {
-            warn_of_small_jobs(&experiment);
+            warn_of_short_jobs(&experiment);
         }
-        match self {
-            Arguments { dry_run: true, .. } => self.describe(&experiment),
-            Arguments { slurm: true, .. } => self.submit(&experiment, context),
+        let ending = match self {
+            Arguments { dry_run: true, .. } => return self.describe(&experiment),
+            Arguments { slurm: true, .. } => return self.submit(&experiment, &source, context),
             Arguments { tables_only: true, .. } => {
-                match experiment.build_tables(&context.tables, &context.interrupt())? {
-                    Ending::Finished => Ok(Exit::Success),
-                    Ending::Interrupted => Ok(Exit::Interrupted),
-                }
+                // From here on, Ctrl-C stops a build.
+                context.interrupt();
+                experiment.build_tables(&context.tables)?
             }
-            _ => match run_here(&experiment, context)? {
-                Ending::Finished if self.no_report => Ok(Exit::Success),
-                Ending::Finished => conclude(&experiment.options, context),
-                Ending::Interrupted => Ok(Exit::Interrupted),
-            },
+            Arguments { stage: Some(Stage::Tables), .. } => {
+                experiment.prepare_for_shards(&context.tables, &context.interrupt(), |event| {
+                    announce(&experiment, &event)
+                })?
+            }
+            _ => run_here(&experiment, self.stage, context)?,
+        };
+        let Options { out, shard, .. } = &experiment.options;
+        match ending {
+            Ending::Interrupted => Ok(Exit::Interrupted),
+            Ending::Finished if self.no_report || self.tables_only || self.stage.is_some() => {
+                Ok(Exit::Success)
+            }
+            Ending::Finished if *shard == Shard::WHOLE => conclude(out, Timing::Now, context),
+            Ending::Finished => conclude(out, Timing::Never, context),
         }
     }
 
@@ -146,7 +170,7 @@ impl Arguments {
 
     fn describe(&self, experiment: &Experiment) -> anyhow::Result<Exit> {
         let manifest = &experiment.plan.manifest;
-        let Workload { tasks, notes } = experiment.preview()?;
+        let Workload { tasks, notes, .. } = experiment.preview(self.slurm)?;
         let mut stdout = io::stdout().lock();
         writeln!(stdout, "{}\n{}", tables::plan(manifest, &tasks).plain(), summary(experiment, tasks.len()))?;
         print_notes(&notes);
@@ -162,13 +186,11 @@ impl Arguments {
                 counted(open, "run")
             )?,
         }
-        if !self.slurm {
-            check_memory(experiment)?;
-        }
+        experiment.check_memory(self.slurm)?;
         Ok(Exit::Success)
     }
 
-    fn submit(&self, experiment: &Experiment, context: &Context) -> anyhow::Result<Exit> {
+    fn submit(&self, experiment: &Experiment, source: &Source, context: &Context) -> anyhow::Result<Exit> {
         let queued: Vec<String> =
             slurm::jobs_in_queue(&experiment.options.out)?.iter().map(ToString::to_string).collect();
         if !queued.is_empty() {
@@ -176,12 +198,19 @@ impl Arguments {
             return Ok(Exit::Success);
         }
         let arguments = self.arguments_for_jobs(&experiment.options);
-        let Some(submitted) = experiment.submit(arguments, |workload| announce(experiment, workload))? else {
-            return conclude(&experiment.options, context);
+        let out = &experiment.options.out;
+        let planned = |workload: &Workload| announce(experiment, &Event::Planned(workload));
+        let Some(submitted) = experiment.submit(source, arguments, planned, || lacks_finals(out))? else {
+            return conclude(out, Timing::Never, context);
         };
-        let slurm::Submitted { tables, runs, report, shards } = submitted;
-        let shards = counted(shards, "shard");
-        writeln!(io::stdout(), "Submitted jobs {tables} (tables), {runs} ({shards}) and {report} (report).")?;
+        let slurm::Submitted { runs, report, shards } = submitted;
+        let jobs = match runs {
+            Some([tables, runs]) => {
+                format!("jobs {tables} (tables), {runs} ({}) and {report} (report)", counted(shards, "shard"))
+            }
+            None => format!("job {report} (finals and report)"),
+        };
+        writeln!(io::stdout(), "Submitted {jobs}.")?;
         Ok(Exit::Success)
     }
 
@@ -198,8 +227,7 @@ impl Arguments {
         let options = options
             .into_iter()
             .filter_map(|(name, value)| Some([name.into(), value?].into_iter().collect::<OsString>()));
-        let start = ["run".into(), self.config.clone().into_os_string()];
-        start.into_iter().chain(options).chain(limits.options().into_iter().map(OsString::from)).collect()
+        options.chain(limits.options().into_iter().map(OsString::from)).collect()
     }
 }
 
@@ -221,38 +249,15 @@ fn warn_of_unsolvable_boards(plan: &Plan) -> anyhow::Result<()> {
     Ok(())
 }
 
-/// A run that outlasts or outgrows its Slurm job is killed with it, and so again in every later submission.
-fn warn_of_small_jobs(experiment: &Experiment) {
+fn warn_of_short_jobs(experiment: &Experiment) {
     let Plan { manifest, cluster, .. } = &experiment.plan;
     let longest = manifest.configurations.iter().filter_map(|c| c.limits.seconds).fold(0.0, f64::max);
     if let Some(job) = cluster.seconds().filter(|&job| longest >= job as f64) {
         note!(
-            "warning: a run may take {}, but a Slurm job only {}, so such a run would never be stored; \
-             raise `time` under [slurm]",
+            "warning: a run may take {}, but a Slurm job only {}, which is then the limit; raise `time` under [slurm]",
             text::span(longest),
             text::span(job as f64)
         );
-    }
-    if let Some((needed, job)) =
-        experiment.search_bytes().zip(cluster.memory).filter(|(needed, job)| needed > job)
-    {
-        note!(
-            "warning: the runs may need {} of memory, but a Slurm job has only {}; raise `memory` under [slurm]",
-            text::bytes(needed as f64),
-            text::bytes(job as f64)
-        );
-    }
-}
-
-fn check_memory(experiment: &Experiment) -> anyhow::Result<()> {
-    match experiment.search_bytes().zip(crate::machine::memory()).filter(|(needed, there)| needed > there) {
-        Some((needed, there)) => Err(bad_input(format!(
-            "{} may need {} of memory, but this machine has {}; lower --jobs or --memory-limit",
-            counted(experiment.options.jobs, "job"),
-            text::bytes(needed as f64),
-            text::bytes(there as f64)
-        ))),
-        None => Ok(()),
     }
 }
 
@@ -271,16 +276,31 @@ fn print_notes(notes: &[String]) {
     notes.iter().for_each(|note| note!("note: {}", printable(note)));
 }
 
-fn announce(experiment: &Experiment, workload: &Workload) {
-    note!("{}", summary(experiment, workload.tasks.len()));
-    print_notes(&workload.notes);
+fn announce(experiment: &Experiment, event: &Event) {
+    match event {
+        Event::Trying(count) => {
+            note!(
+                "Trying stored runs of {}, to see if the code has changed.",
+                counted(*count, "configuration")
+            )
+        }
+        Event::Planned(workload) => {
+            note!("{}", summary(experiment, workload.tasks.len()));
+            print_notes(&workload.notes);
+        }
+        Event::Began(_) | Event::Stored => {}
+    }
 }
 
-fn run_here(experiment: &Experiment, context: &Context) -> anyhow::Result<Ending> {
-    check_memory(experiment)?;
+fn run_here(experiment: &Experiment, stage: Option<Stage>, context: &Context) -> anyhow::Result<Ending> {
     let mut progress = None;
     let ended = experiment.run(&context.tables, &context.interrupt(), |event| match event {
-        Event::Planned(workload) => announce(experiment, workload),
+        Event::Planned(workload) if stage.is_some() => {
+            // Without it, the next submission merely sends shards that find nothing to do.
+            let _ = experiment.tell_room(workload.room);
+            announce(experiment, &event);
+        }
+        Event::Trying(_) | Event::Planned(_) => announce(experiment, &event),
         Event::Began(runs) => progress = Some(Progress::new(runs as u64)),
         Event::Stored => progress.iter().for_each(Progress::advance),
     });
@@ -294,20 +314,50 @@ fn run_here(experiment: &Experiment, context: &Context) -> anyhow::Result<Ending
     Ok(ending)
 }
 
+/// Whether the finalists of a contest are timed before the report.
+#[derive(Clone, Copy)]
+enum Timing {
+    Now,
+    IfComplete,
+    Never,
+}
+
+/// Whether the folder holds a contest with finalists that have not been timed.
+fn lacks_finals(out: &Path) -> Result<bool, StoreError> {
+    let results = Results::open(out)?;
+    if !results.manifest.presentation.contest || Heat::of(&results, 0)?.is_none() {
+        return Ok(false);
+    }
+    let study = Study::load(&results)?;
+    let ranking = Ranking::new(&study.sets[0], Purpose::default());
+    let has_answers = |finals: &&Finals| finals.winner().is_none() || out.join(ANSWERS).is_file();
+    let finals = study.finals.as_ref().filter(has_answers);
+    Ok(ranking
+        .finalists()
+        .iter()
+        .any(|entrant| finals.is_none_or(|finals| finals.of(&entrant.configuration).is_none())))
+}
+
 /// Times the finalists of a contest, and writes the report.
-fn conclude(options: &Options, context: &Context) -> anyhow::Result<Exit> {
-    let out = &options.out;
+fn conclude(out: &Path, timing: Timing, context: &Context) -> anyhow::Result<Exit> {
     let results = Results::open(out)?.interrupted_by(context.interrupt());
     let mut study = Study::load(&results)?;
     let mut command = None;
-    let is_contest = study.manifest.presentation.contest && options.shard == Shard::WHOLE;
-    if let Some(heat) = if is_contest { Heat::of(&results, 0)? } else { None } {
+    let stored: usize = study.manifest.launches.iter().map(|launch| launch.runs).sum();
+    let is_timed = match timing {
+        Timing::Now => true,
+        Timing::IfComplete => stored == study.manifest.runs(),
+        Timing::Never => false,
+    };
+    if let Some(heat) =
+        if is_timed && study.manifest.presentation.contest { Heat::of(&results, 0)? } else { None }
+    {
         let ranking = Ranking::new(&study.sets[0], Purpose::default());
         let Some(finals) = pick::time_finalists(&heat, &ranking, context)? else {
             return Ok(Exit::Interrupted);
         };
         command = ranking.winner(Some(&finals)).map(|winner| pick::command(winner.entrant, true, &ranking));
-        finals.store(out)?;
+        print_notes(finals.store(out)?.as_slice());
         study.finals = Some(finals);
     }
     let report = Report::write(study, &results, out)?;

@@ -1,13 +1,13 @@
 //! Instances that are run and reported together.
 
-use std::path::Path;
+use std::path::PathBuf;
 use std::rc::Rc;
 
 use hashbrown::{HashMap, HashSet};
 use xxhash_rust::xxh3::Xxh3;
 
-use super::Extent;
 use super::supply::Supply;
+use super::{Extent, Files};
 use crate::catalog::{Catalog, Instance, PuzzleOptions, SomePuzzle};
 use crate::experiment::BoardSet;
 use crate::experiment::config::{BoardsSpec, Mistake, Origin, or_none};
@@ -48,13 +48,13 @@ pub(in crate::experiment) struct Set {
 impl Batch {
     pub fn load(
         spec: &BoardsSpec,
-        folder: &Path,
+        files: Files,
         catalog: &Catalog,
         extent: Extent,
     ) -> Result<Vec<Batch>, Mistake> {
         let load = |spec: &BoardsSpec| {
             let mut batches = Vec::new();
-            for supply in Supply::all(spec, folder, catalog, extent)? {
+            for supply in Supply::all(spec, files, catalog, extent)? {
                 batches.extend(Batch::of_supply(spec, &Rc::new(supply), extent)?);
             }
             Ok::<_, Mistake>(batches)
@@ -77,7 +77,8 @@ impl Batch {
     /// A file may hold instances of several sizes or goals, and each kind becomes a batch. But if most instances of a
     /// size have a goal to themselves, they are one batch.
     fn of_supply(spec: &BoardsSpec, supply: &Rc<Supply>, extent: Extent) -> Result<Vec<Batch>, Mistake> {
-        let loaded = supply.load(&supply.options).map_err(|cause| spec.blame(cause))?;
+        let options = supply.under(spec.costs.first().map(|cost| cost.value.as_str()));
+        let loaded = options.and_then(|options| supply.load(&options)).map_err(|cause| spec.blame(cause))?;
         let mut instances = &loaded.instances[..];
         if let Some(count) = spec.count.filter(|_| !supply.is_generated()) {
             let (file, found) = (supply.source(), instances.len());
@@ -131,8 +132,10 @@ impl Batch {
         Ok(batches)
     }
 
-    pub fn file(&self) -> Option<&Path> {
-        self.supply.file.as_deref()
+    /// The files of its instances and its goal.
+    pub fn files(&self) -> impl Iterator<Item = PathBuf> {
+        let goal = self.supply.options.path("goal").filter(|path| path.is_file());
+        self.supply.file.clone().into_iter().chain(goal)
     }
 
     /// The batch under one cost model, and what the manifest says of it.
@@ -203,7 +206,8 @@ impl Batch {
                 flags.push((option.to_owned(), value.to_owned()));
             }
         }
-        if options.get("goal").is_some() && !self.has_own_puzzles {
+        let has_common_goal = options.get("goal").is_some() && !self.has_own_puzzles;
+        if has_common_goal {
             flags.insert(0, ("goal".to_owned(), goal.clone()));
         }
         Ok(BoardSet {
@@ -212,6 +216,9 @@ impl Batch {
             count: (instances.len() + self.supply.unmade()) as u32,
             puzzle: facts.name.to_owned(),
             size: if options.domain.has_own_goals { common_size(instances) } else { facts.size },
+            has_unusual_goal: has_common_goal
+                && implied_goal(&instances[0], &self.supply.bare_options)
+                    .is_none_or(|implied| implied != goal),
             goal,
             cost: facts.cost_model,
             fractional: instances[0].cost_scale() > 1,
@@ -221,6 +228,12 @@ impl Batch {
             names: names(instances),
         })
     }
+}
+
+/// The goal that an instance has when its text is read with no options.
+fn implied_goal(instance: &Instance, bare_options: &PuzzleOptions) -> Option<String> {
+    let read = bare_options.read(&instance.to_string(), "").ok()?;
+    Some(read.instances.first()?.puzzle.facts().goal)
 }
 
 fn names(instances: &[Instance]) -> Vec<String> {

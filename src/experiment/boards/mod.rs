@@ -6,7 +6,35 @@
 mod batch;
 mod supply;
 
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
 pub(super) use batch::{Batch, SECOND_GOAL, Set};
+
+/// For some files, by their paths, a copy that is read in their place.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Copies(pub BTreeMap<PathBuf, PathBuf>);
+
+impl Copies {
+    /// Whether a file is one of the copies.
+    pub(super) fn has(&self, file: &Path) -> bool {
+        self.0.values().any(|copy| copy == file)
+    }
+
+    pub(super) fn of<'p>(&'p self, file: &'p Path) -> &'p Path {
+        self.0.get(file).map_or(file, PathBuf::as_path)
+    }
+}
+
+/// Where the files of a section are.
+#[derive(Clone, Copy)]
+pub(super) struct Files<'f> {
+    /// What their paths are relative to.
+    pub folder: &'f Path,
+    pub copies: &'f Copies,
+}
 
 /// How much of a section is wanted, and in what batches.
 #[derive(Clone, Copy)]

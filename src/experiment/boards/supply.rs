@@ -1,12 +1,12 @@
 //! The instances of one `[boards]` section under one choice of its options.
 
 use std::cell::RefCell;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::rc::Rc;
 
 use hashbrown::HashMap;
 
-use super::Extent;
+use super::{Extent, Files};
 use crate::catalog::{Catalog, InstanceFile, PuzzleOptions};
 use crate::experiment::MAX_CONFIGURATIONS;
 use crate::experiment::config::{BoardsSpec, Mistake, Origin, suggestion};
@@ -26,6 +26,8 @@ enum Stock {
 
 pub(super) struct Supply {
     pub options: PuzzleOptions,
+    /// Its domain with no option set.
+    pub bare_options: PuzzleOptions,
     /// What the section is called unless it has a name.
     pub stem: String,
     /// The options that tell it from the section's other supplies, for its name.
@@ -40,20 +42,25 @@ impl Supply {
     /// One for each combination of the section's lists.
     pub fn all(
         spec: &BoardsSpec,
-        folder: &Path,
+        files: Files,
         catalog: &Catalog,
         extent: Extent,
     ) -> Result<Vec<Supply>, Mistake> {
-        let variants = variants(spec, folder, catalog)?;
+        let Files { folder, copies } = files;
+        let bare = match &spec.puzzle {
+            Some(name) => name.convert(|name| catalog.puzzle(name))?.value,
+            None => catalog.puzzle(catalog.default_domain()).map_err(|error| spec.mistake(error))?,
+        };
+        let variants = variants(spec, files, bare.clone())?;
         let of_text = |stem: &str, name: String, text: Rc<str>, file: Option<PathBuf>| {
             let supply = |(options, detail)| {
                 let stock = Stock::Text(name.clone(), Rc::clone(&text));
-                Supply { file: file.clone(), ..Supply::new(options, stem.to_owned(), detail, stock) }
+                Supply { file: file.clone(), ..Supply::new(options, &bare, stem.to_owned(), detail, stock) }
             };
             variants.iter().cloned().map(supply).collect()
         };
         let path = match &spec.origin {
-            Origin::Generated { seed } => return generated(spec, variants, *seed, catalog, extent),
+            Origin::Generated { seed } => return generated(spec, variants, &bare, *seed, catalog, extent),
             Origin::Bundled { name, text } => {
                 return Ok(of_text(name, name.to_string(), Rc::from(*text), None));
             }
@@ -61,20 +68,34 @@ impl Supply {
             Origin::Given(path) => path.clone(),
         };
         if let Origin::Data(file) = &spec.origin
-            && !path.exists()
+            && !copies.of(&path).exists()
         {
             return Err(spec.mistake(format!(
                 "{} has no {file}; put it there, or leave out --data to run on generated instances",
                 folder.display()
             )));
         }
-        let text = read_text(&path).map_err(|error| spec.mistake(error))?;
+        let text = read_text(copies.of(&path)).map_err(|error| spec.mistake(error))?;
         let stem = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         Ok(of_text(&stem, path.to_string_lossy().into_owned(), text.into(), Some(path)))
     }
 
-    fn new(options: PuzzleOptions, stem: String, detail: String, stock: Stock) -> Supply {
-        Supply { options, stem, detail, file: None, stock, loaded: RefCell::default() }
+    fn new(
+        options: PuzzleOptions,
+        bare: &PuzzleOptions,
+        stem: String,
+        detail: String,
+        stock: Stock,
+    ) -> Supply {
+        Supply {
+            options,
+            bare_options: bare.clone(),
+            stem,
+            detail,
+            file: None,
+            stock,
+            loaded: RefCell::default(),
+        }
     }
 
     pub fn is_generated(&self) -> bool {
@@ -126,13 +147,9 @@ impl Supply {
 /// The domain's options for each combination of the section's lists, with the words that tell them apart.
 fn variants(
     spec: &BoardsSpec,
-    folder: &Path,
-    catalog: &Catalog,
+    Files { folder, copies }: Files,
+    options: PuzzleOptions,
 ) -> Result<Vec<(PuzzleOptions, String)>, Mistake> {
-    let options = match &spec.puzzle {
-        Some(name) => name.convert(|name| catalog.puzzle(name))?.value,
-        None => catalog.puzzle(catalog.default_domain()).map_err(|error| spec.mistake(error))?,
-    };
     let known: Vec<&str> = options.domain.options.iter().map(|option| option.name()).collect();
     for cost in &spec.costs {
         cost.convert(|cost| options.clone().with("cost", cost))?;
@@ -150,7 +167,9 @@ fn variants(
         let mut longer = Vec::new();
         for (options, detail) in &variants {
             for value in values {
-                let options = value.convert(|value| options.clone().with(name, value))?.value;
+                let copy = copies.0.get(&folder.join(&value.value)).filter(|_| name == "goal");
+                let copy = copy.and_then(|copy| copy.to_str());
+                let options = value.convert(|value| options.clone().with(name, copy.unwrap_or(value)))?.value;
                 let words = match name {
                     "walk" => format!(", {} steps", options.word(name)),
                     // Every batch is named after its size.
@@ -168,6 +187,7 @@ fn variants(
 fn generated(
     spec: &BoardsSpec,
     variants: Vec<(PuzzleOptions, String)>,
+    bare: &PuzzleOptions,
     seed: u64,
     catalog: &Catalog,
     extent: Extent,
@@ -192,7 +212,7 @@ fn generated(
             usual if usual == catalog.default_domain() => manner.to_owned(),
             puzzle => format!("{puzzle} {manner}"),
         };
-        supplies.push(Supply::new(options, stem, detail, Stock::Generated { seed, count, made }));
+        supplies.push(Supply::new(options, bare, stem, detail, Stock::Generated { seed, count, made }));
     }
     Ok(supplies)
 }

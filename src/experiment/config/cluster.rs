@@ -30,7 +30,7 @@ impl Cluster {
             options.push(format!("--time={}", time.convert(|text| in_slurms_form(text.trim()))?.value));
         }
         let memory =
-            slurm.one::<String>("memory")?.map(|text| text.convert(|text| parse_bytes(text))).transpose()?;
+            slurm.one::<String>("memory")?.map(|text| text.convert(|text| slurms_bytes(text))).transpose()?;
         for option in slurm.list::<String>("options")? {
             if !option.value.starts_with("--") {
                 return Err(option.mistake("write each option in its long form, such as \"--qos=long\""));
@@ -45,7 +45,7 @@ impl Cluster {
             shards: slurm.within("shards", 1..=MAX_SHARDS)?.map(|shards| shards as u32),
             throttle: slurm.within("throttle", 1..=MAX_SHARDS)?.map(|shards| shards as u32),
             table_cpus: slurm.within("table_cpus", 1..=u64::from(u16::MAX))?.map(|cpus| cpus as usize),
-            memory: memory.map(|bytes| bytes.value as u64),
+            memory: memory.map(|bytes| bytes.value),
         };
         slurm.finish().map(|()| cluster)
     }
@@ -55,12 +55,26 @@ impl Cluster {
         self.options.iter().any(|option| option.starts_with("--mem=") || option.starts_with("--mem-per"))
     }
 
+    /// The memory of a job with so many CPUs, if the config says.
+    pub fn job_memory(&self, cpus: usize) -> Option<u64> {
+        let last =
+            |name| slurms_bytes(self.options.iter().rev().find_map(|option| option.strip_prefix(name))?).ok();
+        let by_cpus = || Some(last("--mem-per-cpu=")?.saturating_mul(cpus as u64));
+        if self.options_ask_for_memory() { last("--mem=").or_else(by_cpus) } else { self.memory }
+    }
+
     /// How long a job may run, if the config limits that.
     pub fn seconds(&self) -> Option<u64> {
         let time = self.options.iter().rev().find_map(|option| option.strip_prefix("--time="))?;
         // Slurm rounds up to minutes, and 0 is no limit.
         Some(seconds_of(time)?.next_multiple_of(60)).filter(|&seconds| seconds > 0)
     }
+}
+
+/// A bare number is megabytes, as it is for Slurm.
+fn slurms_bytes(text: &str) -> Result<u64, String> {
+    let with_unit = if text.trim().parse::<f64>().is_ok() { format!("{text}M") } else { text.to_owned() };
+    parse_bytes(&with_unit).map(|bytes| bytes as u64)
 }
 
 /// Slurm's own forms stay as they are, and a time with a unit becomes minutes.
@@ -77,7 +91,7 @@ fn in_slurms_form(text: &str) -> Result<String, String> {
 }
 
 /// Reads the six forms that sbatch(1) gives for `--time`.
-fn seconds_of(text: &str) -> Option<u64> {
+pub(in crate::experiment) fn seconds_of(text: &str) -> Option<u64> {
     let number = |digits: &str| digits.parse::<u32>().ok().map(u64::from);
     let (days, clock) = match text.split_once('-') {
         Some((days, clock)) => (Some(number(days)?), clock),

@@ -8,6 +8,7 @@ mod section;
 
 pub(super) use boards::{BoardsSpec, Origin};
 pub(crate) use cluster::Cluster;
+pub(super) use cluster::seconds_of;
 pub(super) use presentation::References;
 pub(crate) use presentation::{AxisSpec, Measure, PlotKind, PlotSpec, Presentation, ScaleKind};
 use section::Section;

@@ -2,12 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use tempfile::TempDir;
-
 use super::files::{self, JOURNAL};
 use super::receipt::{Receipt, Standing};
 use super::salvage::salvage;
-use super::{Index, Manifest, StoreError, journal, plans, write};
+use super::{Draft, Index, Manifest, StoreError, journal, plans, write};
 use crate::experiment::Launch;
 
 /// Makes sure that the journal holds every run of the CSV files. Returns what to tell the user.
@@ -55,7 +53,7 @@ pub(super) struct Aside {
     pub logs: Vec<PathBuf>,
     pub notes: Vec<String>,
     /// Holds the logs of salvaged runs, if there may be any.
-    _scratch: Option<TempDir>,
+    _scratch: Option<Draft>,
 }
 
 impl Aside {
@@ -64,7 +62,7 @@ impl Aside {
         if !folder.is_dir() || Receipt::standing(folder)? != Standing::Unknown {
             return Ok(Aside { logs, notes: Vec::new(), _scratch: None });
         }
-        let scratch = tempfile::tempdir()?;
+        let scratch = Draft::temporary()?;
         let notes = salvage(folder, launches, scratch.path())?.notes;
         logs.extend(journal::logs(scratch.path())?);
         Ok(Aside { logs, notes, _scratch: Some(scratch) })

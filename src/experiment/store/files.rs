@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use flate2::read::MultiGzDecoder;
 
-use super::StoreError;
+use super::{Draft, StoreError};
 use crate::formats::OutputFile;
 
 pub(super) const MANIFEST: &str = "manifest.json";
@@ -16,6 +16,9 @@ pub(super) const INCUMBENTS: &str = "incumbents.csv";
 pub(super) const PATHS: &str = "paths.csv";
 pub(super) const JOURNAL: &str = "journal";
 pub(crate) const ANSWERS: &str = "answers.txt";
+
+/// The folders within a folder of results.
+pub(super) const FOLDERS: [&str; 4] = [JOURNAL, "slurm", "plots", "tables"];
 
 /// The files that a report needs.
 pub(super) const PUBLISHED: [&str; 4] = [MANIFEST, BOARDS, RUNS, INCUMBENTS];
@@ -27,22 +30,15 @@ pub(crate) fn write_file(path: &Path, content: &[u8]) -> io::Result<()> {
     file.commit()
 }
 
+pub(crate) fn write_json(path: &Path, value: &impl serde::Serialize) -> io::Result<()> {
+    write_file(path, (serde_json::to_string_pretty(value)? + "\n").as_bytes())
+}
+
 /// Whether a file is among those that a run or a report writes in `folder`.
 pub(crate) fn is_output(file: &Path, folder: &Path) -> bool {
-    const OTHERS: [&str; 11] = [
-        PATHS,
-        JOURNAL,
-        "slurm",
-        "plots",
-        "tables",
-        "tradeoff.csv",
-        "summary.md",
-        "report.html",
-        "slidelab-report.txt",
-        "finals.json",
-        ANSWERS,
-    ];
-    let mut outputs = PUBLISHED.into_iter().chain(OTHERS);
+    const OTHERS: [&str; 7] =
+        [PATHS, "slidelab-report.txt", "tradeoff.csv", "summary.md", "report.html", "finals.json", ANSWERS];
+    let mut outputs = PUBLISHED.into_iter().chain(FOLDERS).chain(OTHERS);
     let is_at =
         |file: &Path, name| fs::canonicalize(folder.join(name)).is_ok_and(|own| file.starts_with(own));
     fs::canonicalize(file).is_ok_and(|file| outputs.any(|name| is_at(&file, name)))
@@ -104,8 +100,9 @@ pub(crate) fn back_up(path: &Path) -> Result<Option<String>, StoreError> {
 }
 
 /// A place in `folder` for files that are moved to their own once they are whole.
-pub(super) fn draft_in(folder: &Path) -> Result<tempfile::TempDir, StoreError> {
-    tempfile::Builder::new().prefix(".slidelab-").tempdir_in(folder).map_err(StoreError::writing(folder))
+pub(super) fn draft_in(folder: &Path) -> Result<Draft, StoreError> {
+    Draft::remove_abandoned(folder);
+    Draft::within(folder)
 }
 
 pub(super) fn lock_file(path: &Path) -> io::Result<File> {
@@ -114,5 +111,9 @@ pub(super) fn lock_file(path: &Path) -> io::Result<File> {
 
 /// Keeps other processes from the manifest and the CSV files, where the folder allows a lock.
 pub(super) fn wait_for_turn(folder: &Path) -> Option<File> {
-    lock_file(&folder.join(JOURNAL).join("files.lock")).ok().filter(|file| file.lock().is_ok())
+    wait_for_lock(folder, "files.lock")
+}
+
+pub(super) fn wait_for_lock(folder: &Path, name: &str) -> Option<File> {
+    lock_file(&folder.join(JOURNAL).join(name)).ok().filter(|file| file.lock().is_ok())
 }

@@ -8,8 +8,9 @@ use super::files::{self, BOARDS, JOURNAL, MANIFEST, PUBLISHED, RUNS};
 use super::journal::{self, Header};
 use super::receipt::{Receipt, Standing};
 use super::rows::Rows;
-use super::{Index, Journal, KnownBoard, Manifest, StoreError, identity, plans, write};
+use super::{Draft, Index, Journal, KnownBoard, Manifest, StoreError, identity, plans, write};
 use crate::experiment::{Launch, Shard};
+use crate::formats::OutputFile;
 
 /// A folder that this process may add runs to. The system frees its locks however the process ends.
 pub(crate) struct Folder {
@@ -36,10 +37,15 @@ impl Folder {
             }
         };
         let own = format!("shard-{}-of-{}.lock", shard.number, shard.count);
-        Ok(Folder {
-            path: path.to_owned(),
-            _locks: [lock("run.lock", shard != Shard::WHOLE)?, lock(&own, false)?],
-        })
+        let _locks = [lock("run.lock", shard != Shard::WHOLE)?, lock(&own, false)?];
+        // Some file systems show a lock only to its own machine, so a shard cannot tell that another's draft is dead.
+        if shard == Shard::WHOLE {
+            Draft::remove_abandoned(path);
+        }
+        for inner in files::FOLDERS {
+            OutputFile::remove_dead_drafts(&path.join(inner));
+        }
+        Ok(Folder { path: path.to_owned(), _locks })
     }
 
     /// Makes this the plan that the folder reports on, and finds what the folder holds of it.
@@ -61,17 +67,39 @@ impl Folder {
         }
         let logs = journal::logs(&folder.join(JOURNAL))?;
         let manifest = recognise(plan, folder, found.manifest, &logs)?;
-        let draft = files::draft_in(folder)?;
+        let draft = Draft::within(folder)?;
         write::boards(draft.path(), &manifest, boards)?;
         let mut receipt = Receipt::begin(folder)?;
         notes.extend(receipt.replace_boards(folder, &draft.path().join(BOARDS))?);
         receipt.sign(folder, Standing::Behind)?;
         plans::keep(folder, &manifest)?;
         plans::publish(folder, &manifest)?;
-        drop(turn);
+        drop((draft, turn));
         let mut index = Index::read(&logs, manifest)?;
         index.notes = notes;
         Ok(index)
+    }
+
+    /// Keeps other shards from a trial until the file is dropped, so that they all go by one verdict.
+    pub fn wait_for_trial(&self) -> Option<File> {
+        files::wait_for_lock(&self.path, "trial.lock")
+    }
+
+    /// Makes the folder report on the adopted plan as a trial has revised it.
+    pub fn revise(&self, manifest: Manifest) -> Result<Index, StoreError> {
+        let folder = &self.path;
+        let turn = files::wait_for_turn(folder);
+        collect::secure(folder, &manifest.launches)?;
+        Receipt::begin(folder)?.sign(folder, Standing::Behind)?;
+        plans::keep(folder, &manifest)?;
+        plans::publish(folder, &manifest)?;
+        drop(turn);
+        self.index(manifest)
+    }
+
+    /// What the journal holds of a manifest.
+    pub fn index(&self, manifest: Manifest) -> Result<Index, StoreError> {
+        Index::read(&journal::logs(&self.path.join(JOURNAL))?, manifest)
     }
 
     /// What a folder holds of a plan. The folder is left as it is, and need not exist.

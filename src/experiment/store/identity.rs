@@ -4,14 +4,16 @@
 //! their parameters, and what was pinned. Two things decide nothing: how the code was compiled, and a parameter that one
 //! version lacks and the other leaves at its default. A default that changes is another value, and so another run.
 //!
-//! An id is only a name. A configuration keeps the one under which a folder first stored it.
+//! An id is only a name. A configuration keeps the one under which a folder first stored it, until its code changes and
+//! it gets another [revision](super::revision).
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use hashbrown::{HashMap, HashSet};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Configuration, Manifest};
+use super::{Configuration, Manifest, revision};
 use crate::catalog::Spec;
 
 /// The one pinned setting that changes times alone, and its values.
@@ -105,10 +107,16 @@ impl Configuration {
         self.defaults.get(place).map(|spec| read(spec).1).unwrap_or_default()
     }
 
-    /// Takes over the name of stored runs, and keeps what is said of them true.
-    fn continue_from(&mut self, id: &str, earlier: &Configuration) {
-        self.id = id.to_owned();
-        self.pinned_now = Some(std::mem::replace(&mut self.pinned, earlier.pinned.clone()));
+    /// The same under the name of stored runs, with what is said of them kept true.
+    fn continuing(&self, id: &str, earlier: &Configuration) -> Configuration {
+        Configuration {
+            id: id.to_owned(),
+            pinned: earlier.pinned.clone(),
+            pinned_now: Some(self.pinned.clone()),
+            tried_builds: earlier.tried_builds.clone(),
+            outdated_builds: earlier.outdated_builds.clone(),
+            ..self.clone()
+        }
     }
 
     /// Makes `id` one of the names of its stored runs.
@@ -207,33 +215,43 @@ pub(super) fn twins(own: &Manifest, others: &Manifest) -> Vec<Option<usize>> {
 /// `plan`, with the ids under which a folder knows its configurations. `stored` are the folder's manifests, the latest
 /// first, and `journalled` the ids in its journal.
 pub(super) fn recognise(plan: &Manifest, stored: &[Manifest], mut journalled: HashSet<String>) -> Manifest {
-    let mut known = plan.clone();
-    let mut is_stored = vec![false; plan.configurations.len()];
+    // For each configuration, the latest first.
+    let mut revisions: Vec<Vec<Configuration>> = vec![Vec::new(); plan.configurations.len()];
     let mut described = HashSet::new();
     for manifest in stored {
-        for (earlier, twin) in manifest.configurations.iter().zip(twins(plan, manifest)) {
+        let by_name = revision::without_fingerprints(manifest).map(|manifest| twins(plan, &manifest));
+        for (number, (earlier, twin)) in manifest.configurations.iter().zip(twins(plan, manifest)).enumerate()
+        {
+            let twin = twin.or_else(|| by_name.as_ref()?[number]);
             // The latest description of an id counts: it has the parameters that were added since the first.
             for id in earlier.ids().filter(|&id| described.insert(id)) {
                 journalled.remove(id);
                 let Some(place) = twin else { continue };
-                let own = &mut known.configurations[place];
-                if !std::mem::replace(&mut is_stored[place], true) {
-                    own.continue_from(id, earlier);
+                match revisions[place].iter_mut().find(|known| known.is_revision(earlier)) {
+                    Some(known) => known.answer_to(id),
+                    None => revisions[place].push(plan.configurations[place].continuing(id, earlier)),
                 }
-                own.answer_to(id);
             }
         }
     }
-    // The first release kept no description but that in manifest.json, so the rest are known by their ids alone.
-    for (own, is_stored) in known.configurations.iter_mut().zip(is_stored) {
-        if is_stored || journalled.is_empty() || journalled.remove(&own.id) {
-            continue;
+    // Where manifests are lost, as all but the last of the first release are, configurations are known by their ids alone.
+    let mut undescribed: HashMap<&str, Vec<&str>> = HashMap::new();
+    journalled.iter().for_each(|id| undescribed.entry(revision::split(id).0).or_default().push(id));
+    let mut known = plan.clone();
+    for (own, mut revisions) in known.configurations.iter_mut().zip(revisions) {
+        let mut found = undescribed.remove(own.id.as_str()).map(|ids| (ids, own.clone()));
+        if found.is_none() && revisions.is_empty() && !undescribed.is_empty() {
+            found = own.as_earlier_versions().into_iter().find_map(|earlier| {
+                Some((undescribed.remove(earlier.fresh_id(&plan.sets[own.set].hash).as_str())?, earlier))
+            });
         }
-        for earlier in own.as_earlier_versions() {
-            if let Some(id) = journalled.take(&earlier.fresh_id(&plan.sets[own.set].hash)) {
-                own.continue_from(&id, &earlier);
-                break;
-            }
+        if let Some((mut ids, earlier)) = found {
+            ids.sort_by_key(|id| Reverse(revision::split(id).1));
+            revisions.extend(ids.into_iter().map(|id| own.continuing(id, &earlier)));
+        }
+        if !revisions.is_empty() {
+            let latest = revisions.remove(0);
+            *own = Configuration { earlier_revisions: revisions, ..latest };
         }
     }
     known

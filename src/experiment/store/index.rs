@@ -1,50 +1,64 @@
 //! Which of a plan's runs the journal holds, and where.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, BTreeSet};
-use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
+use std::collections::BTreeSet;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use hashbrown::HashMap;
 
-use super::journal::{self, Reader};
+use super::journal::Reader;
 use super::write::pinned_cell;
-use super::{Configuration, Manifest, Record, StoreError, Task};
-use crate::experiment::Launch;
-
-/// Well below the usual limit of 1,024 for a process, and macOS's of 256.
-const MOST_OPEN_FILES: usize = 200;
+use super::{Budget, Configuration, Manifest, Record, RecordReader, StoreError, Task};
+use crate::catalog::{Status, StopReason};
+use crate::experiment::{Launch, Shard};
 
 /// Where a record is. A length of 0 means that there is none.
 #[derive(Clone, Copy, Default)]
-struct Slot {
-    offset: u64,
-    length: u32,
-    log: u32,
+pub(super) struct Slot {
+    pub offset: u64,
+    pub length: u32,
+    pub log: u32,
     rerun: u32,
     incumbents: u32,
-    is_solved: bool,
+    /// With the tables that were built for it alone.
+    seconds: f32,
+    ending: Option<(Status, StopReason)>,
     has_path: bool,
 }
 
+/// What is known of a stored run without reading its record.
+#[derive(Clone, Copy)]
+pub(crate) struct StoredRun<'i> {
+    pub task: Task,
+    pub build: &'i str,
+    pub status: Status,
+    pub stop_reason: StopReason,
+    /// About how long it takes to make.
+    pub seconds: f64,
+}
+
 /// One file of the journal.
-struct Log {
-    path: PathBuf,
-    launch: Launch,
-    is_salvaged: bool,
+pub(super) struct Log {
+    pub path: PathBuf,
+    pub launch: Launch,
+    pub is_salvaged: bool,
     /// What it pinned otherwise than the manifest says, by its own place of the configuration.
-    pinned: HashMap<usize, String>,
+    pub pinned: HashMap<usize, String>,
 }
 
 pub(crate) struct Index {
     /// The plan, with the ids that the folder knows.
-    pub(super) manifest: Manifest,
+    pub manifest: Manifest,
     /// For each configuration, by board and then by repeat.
     slots: Vec<Vec<Slot>>,
     /// For each configuration, the latest rerun asked for. Older records stand in until it replaces them.
     pub(super) reruns: Vec<u32>,
-    logs: Vec<Log>,
+    pub(super) logs: Vec<Log>,
+    /// The implied limit that stopped a run, by the log and the offset of its record.
+    limits_met: HashMap<(u32, u64), Budget>,
+    /// The implied limits of the runs to come, if any are.
+    pub room: Option<Budget>,
     pub(super) counters: BTreeSet<Cow<'static, str>>,
     /// How many runs the journal keeps that the plan does not ask for.
     pub earlier_runs: usize,
@@ -63,6 +77,8 @@ impl Index {
             reruns: vec![0; manifest.configurations.len()],
             manifest,
             logs: Vec::new(),
+            limits_met: HashMap::new(),
+            room: None,
             counters: BTreeSet::new(),
             earlier_runs: 0,
             notes: Vec::new(),
@@ -119,9 +135,12 @@ impl Index {
                     log,
                     rerun,
                     incumbents: record.incumbents.len() as u32,
-                    is_solved: row.cost.is_some(),
+                    seconds: row.seconds.max(row.cpu_seconds.unwrap_or(0.0)) as f32,
+                    ending: Some((row.status, row.stop_reason)),
                     has_path: record.moves.is_some(),
                 };
+                self.limits_met
+                    .extend(limit_met(&record, configuration.limits).map(|met| ((log, offset), met)));
                 if header.is_salvaged {
                     keep_counters(&mut record, configuration);
                 }
@@ -133,31 +152,57 @@ impl Index {
 
     /// The runs still to be made.
     pub fn missing(&self) -> impl Iterator<Item = Task> {
-        (0..self.slots.len()).flat_map(|place| self.missing_of(place))
+        let tasks = (0..self.slots.len()).flat_map(|place| self.tasks_of(place));
+        tasks.filter(|(task, slot)| !self.is_done(task.configuration as usize, slot)).map(|(task, _)| task)
     }
 
     fn is_done(&self, place: usize, slot: &Slot) -> bool {
-        slot.length > 0 && slot.rerun >= self.reruns[place] && !self.owes_path(slot)
+        slot.length > 0
+            && slot.rerun >= self.reruns[place]
+            && !self.owes_path(slot)
+            && !self.had_less_room(slot)
     }
 
     fn owes_path(&self, slot: &Slot) -> bool {
-        self.manifest.paths && slot.is_solved && !slot.has_path
+        self.manifest.paths
+            && slot.ending.is_some_and(|(status, _)| status == Status::Solved)
+            && !slot.has_path
+    }
+
+    fn had_less_room(&self, slot: &Slot) -> bool {
+        /// Machines of one kind differ a little in the memory that they report.
+        const MORE: f64 = 1.05;
+        let Some((met, room)) = self.limit_met_at(slot).zip(self.room) else { return false };
+        let is_more = |had: Option<f64>, now: Option<f64>| {
+            had.is_some_and(|had| now.is_none_or(|now| now > MORE * had))
+        };
+        let bytes = |limits: Budget| limits.bytes.map(|bytes| bytes as f64);
+        is_more(met.seconds, room.seconds) || is_more(bytes(met), bytes(room))
+    }
+
+    fn limit_met_at(&self, slot: &Slot) -> Option<Budget> {
+        self.limits_met.get(&(slot.log, slot.offset)).copied()
     }
 
     /// Whether a run is stored without the moves that the plan asks for. It stands in until it is made again.
-    pub fn lacks_path(&self, Task { configuration, board, repeat }: Task) -> bool {
-        let place = configuration as usize;
-        self.owes_path(&self.slots[place][self.manifest.configurations[place].place_of(board, repeat)])
+    pub fn lacks_path(&self, task: Task) -> bool {
+        self.owes_path(self.slot(task))
     }
 
-    fn missing_of(&self, place: usize) -> impl Iterator<Item = Task> {
-        let repeats = self.manifest.configurations[place].repeats;
-        let missing = (0..).zip(&self.slots[place]).filter(move |(_, slot)| !self.is_done(place, slot));
-        missing.map(move |(n, _)| Task {
-            configuration: place as u32,
-            board: n / repeats + 1,
-            repeat: n % repeats + 1,
-        })
+    /// Whether an implied limit stopped a run that would now have more room. It too stands in until it is made again.
+    pub fn lacked_room(&self, task: Task) -> bool {
+        self.had_less_room(self.slot(task))
+    }
+
+    pub(super) fn slot(&self, Task { configuration, board, repeat }: Task) -> &Slot {
+        let place = configuration as usize;
+        &self.slots[place][self.manifest.configurations[place].place_of(board, repeat)]
+    }
+
+    fn tasks_of(&self, place: usize) -> impl Iterator<Item = (Task, &Slot)> {
+        let (configuration, repeats) = (place as u32, self.manifest.configurations[place].repeats);
+        let task = move |n: u32| Task { configuration, board: n / repeats + 1, repeat: n % repeats + 1 };
+        (0..).map(task).zip(&self.slots[place])
     }
 
     /// Makes the runs of these configurations missing again. If an earlier rerun of them is unfinished, it
@@ -172,16 +217,20 @@ impl Index {
         }
     }
 
-    /// How many finished runs each build has made, by the build and the name of the strategy.
-    pub fn builds(&self) -> BTreeMap<(&str, &str), usize> {
-        let mut counts = BTreeMap::new();
-        for (place, configuration) in self.manifest.configurations.iter().enumerate() {
-            for slot in self.slots[place].iter().filter(|slot| self.is_done(place, slot)) {
-                let build = self.logs[slot.log as usize].launch.build.as_str();
-                *counts.entry((build, configuration.name.as_str())).or_default() += 1;
-            }
-        }
-        counts
+    /// The stored runs of a configuration, with those that stand in until they are made again.
+    pub fn stored(&self, place: usize) -> impl Iterator<Item = StoredRun<'_>> {
+        self.tasks_of(place).filter_map(|(task, slot)| {
+            let (status, stop_reason) = slot.ending?;
+            let build = &self.logs[slot.log as usize].launch.build;
+            Some(StoredRun { task, build, status, stop_reason, seconds: slot.seconds.into() })
+        })
+    }
+
+    /// The most runs that earlier launches of a shard may have begun and not finished.
+    pub fn interrupted(&self, shard: Shard) -> usize {
+        let shard = shard.to_string();
+        let own = self.logs.iter().filter(|log| !log.is_salvaged && log.launch.shard == shard);
+        own.map(|log| log.launch.jobs).sum()
     }
 
     fn filled(&self) -> impl Iterator<Item = &Slot> {
@@ -200,16 +249,23 @@ impl Index {
 
     /// The launches that made the stored rows.
     pub(super) fn launches(&self) -> Vec<Launch> {
-        let mut counts = vec![0; self.logs.len()];
-        self.filled().for_each(|slot| counts[slot.log as usize] += 1);
+        let mut shares = vec![(0, Budget::default()); self.logs.len()];
+        for slot in self.filled() {
+            let (runs, met) = &mut shares[slot.log as usize];
+            *runs += 1;
+            *met = met.or(self.limit_met_at(slot).unwrap_or_default());
+        }
         let mut launches: Vec<Launch> = Vec::new();
-        for (log, runs) in self.logs.iter().zip(counts).filter(|(_, runs)| *runs > 0) {
+        for (log, (runs, met)) in self.logs.iter().zip(shares).filter(|(_, (runs, _))| *runs > 0) {
+            // What is only guessed of a release's limit is not told.
+            let limits_met = Budget { bytes: met.bytes.and(log.launch.implied_limits.bytes), ..met };
             match launches.iter_mut().find(|launch| log.is_salvaged && launch.is(&log.launch)) {
                 Some(launch) => {
                     launch.runs += runs;
                     launch.lost_incumbents |= log.launch.lost_incumbents;
+                    launch.limits_met = launch.limits_met.or(limits_met);
                 }
-                None => launches.push(Launch { runs, ..log.launch.clone() }),
+                None => launches.push(Launch { runs, limits_met, ..log.launch.clone() }),
             }
         }
         launches
@@ -221,41 +277,33 @@ impl Index {
         &self,
         mut take: impl FnMut(&Record, &str, Option<&str>) -> Result<(), StoreError>,
     ) -> Result<(), StoreError> {
-        let unzipped =
-            self.logs.iter().map(|log| journal::unzipped(&log.path).map_err(StoreError::writing(&log.path)));
-        let unzipped: Vec<_> = unzipped.collect::<Result<_, _>>()?;
-        let mut open = HashMap::new();
-        let mut line = Vec::new();
+        let mut reader = RecordReader::of(self);
         for (place, slots) in self.slots.iter().enumerate() {
             for slot in slots.iter().filter(|slot| slot.length > 0) {
-                let log = &self.logs[slot.log as usize];
-                let path = unzipped[slot.log as usize].as_deref().unwrap_or(&log.path);
-                let mut read = || {
-                    let mut file = open.remove(&slot.log).map_or_else(|| File::open(path), Ok)?;
-                    file.seek(SeekFrom::Start(slot.offset))?;
-                    line.resize(slot.length as usize, 0);
-                    file.read_exact(&mut line)?;
-                    if open.len() < MOST_OPEN_FILES {
-                        open.insert(slot.log, file);
-                    }
-                    journal::decode::<Record>(&line)
-                        .ok_or_else(|| io::Error::other("it changed while it was read"))
-                };
-                let mut record = read().map_err(StoreError::reading(&log.path))?;
-                let pinned = log.pinned.get(&record.configuration).map(String::as_str);
-                record.configuration = place;
-                if log.is_salvaged {
-                    keep_counters(&mut record, &self.manifest.configurations[place]);
-                }
-                take(&record, &log.launch.build, pinned)?;
+                let (record, pinned) = reader.at(place, slot)?;
+                take(&record, &self.logs[slot.log as usize].launch.build, pinned)?;
             }
         }
         Ok(())
     }
 }
 
+/// The implied limit that stopped a run, if one did.
+fn limit_met(record: &Record, limits: Budget) -> Option<Budget> {
+    /// The releases recorded no such limit, but it is seldom more than this many times what the run held.
+    const BEYOND_THE_PEAK: f64 = 1.25;
+    match record.row.stop_reason {
+        StopReason::TimeLimit => Some(Budget { seconds: Some(record.implied_limit?), ..Budget::default() }),
+        StopReason::MemoryLimit => {
+            let guess = limits.bytes.is_none().then_some(BEYOND_THE_PEAK * record.row.peak_bytes as f64);
+            Some(Budget { bytes: Some(record.implied_limit.or(guess)? as u64), ..Budget::default() })
+        }
+        _ => None,
+    }
+}
+
 /// A salvaged record has every number of its row under the name of its column. This leaves the counters, by their names.
-fn keep_counters(record: &mut Record, configuration: &Configuration) {
+pub(super) fn keep_counters(record: &mut Record, configuration: &Configuration) {
     let is_parameter = |column: &str| {
         configuration.parameters.contains_key(column.strip_prefix("parameter_").unwrap_or(column))
     };

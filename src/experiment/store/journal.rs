@@ -12,7 +12,6 @@ use std::time::{Duration, Instant};
 use hashbrown::HashSet;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use tempfile::{NamedTempFile, TempPath};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::manifest::FORMAT;
@@ -133,14 +132,14 @@ impl Read for Content {
     }
 }
 
-/// For a gzipped log, a plain copy in which records can be sought.
-pub(super) fn unzipped(log: &Path) -> io::Result<Option<TempPath>> {
+/// A log in which records can be sought. For a gzipped one that is a plain copy, which has no name to leave behind.
+pub(super) fn seekable(log: &Path) -> io::Result<File> {
     if !files::is_zipped(log) {
-        return Ok(None);
+        return File::open(log);
     }
-    let mut copy = NamedTempFile::new()?;
+    let mut copy = tempfile::tempfile()?;
     io::copy(&mut Content(files::unpacked(log)?), &mut copy)?;
-    Ok(Some(copy.into_temp_path()))
+    Ok(copy)
 }
 
 /// The value on a line, unless the line is damaged.

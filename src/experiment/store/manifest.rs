@@ -1,6 +1,6 @@
 //! `manifest.json`: what was to be run, and by which builds on which machines it was.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -60,18 +60,30 @@ impl Manifest {
 
     /// Sentences that say which instances stood in for others, and what is not run.
     pub fn remarks(&self) -> Vec<String> {
-        const MOST_NAMED: usize = 12;
-        let mut remarks: Vec<String> = self.sets.iter().filter_map(BoardSet::provenance).collect();
+        self.sets.iter().filter_map(BoardSet::provenance).chain(self.not_run_in_words()).collect()
+    }
+
+    pub fn not_run_in_words(&self) -> Vec<String> {
+        let mut remarks = Vec::new();
         for alike in self.not_run.chunk_by(|a, b| (&a.set, &a.reason) == (&b.set, &b.reason)) {
-            let label =
-                |NotRun { configuration, .. }: &NotRun| configuration.with_heuristic(&configuration.strategy);
-            let mut named = alike.iter().take(MOST_NAMED).map(label).collect::<Vec<_>>().join(", ");
-            if alike.len() > MOST_NAMED {
-                named += &format!(" and {} more", alike.len() - MOST_NAMED);
-            }
+            let named = Configuration::listed(alike.iter().map(|omitted| &omitted.configuration));
             remarks.push(format!("Not run on {} ({}): {named}.", alike[0].set, alike[0].reason));
         }
         remarks
+    }
+
+    /// A configuration's limits, and those that held beside them. An implied limit that stopped runs is the one that
+    /// counts. If none did, the runs are as they would have been with the most memory that any had.
+    #[allow(dead_code)]
+    pub fn limits_in_force(&self, configuration: &Configuration) -> Budget {
+        let Budget { seconds, bytes, nodes } = configuration.limits;
+        let met = || self.launches.iter().map(|launch| launch.limits_met);
+        let most_bytes = self.launches.iter().filter_map(|launch| launch.implied_limits.bytes).max();
+        Budget {
+            seconds: met().filter_map(|met| met.seconds).chain(seconds).reduce(f64::min),
+            bytes: bytes.or(met().filter_map(|met| met.bytes).min()).or(most_bytes),
+            nodes,
+        }
     }
 
     /// Whether any instance has a name.
@@ -112,6 +124,9 @@ pub(crate) struct BoardSet {
     pub puzzle: String,
     pub size: String,
     pub goal: String,
+    /// Whether its boards share a goal that their text does not imply, and that `boards.csv` therefore states.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_unusual_goal: bool,
     pub cost: String,
     /// Whether costs may be fractions, which the optima of a file may have rounded.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -142,6 +157,11 @@ impl BoardSet {
     /// The id or name that its file gave the instance of this number, from 1.
     pub fn name_of(&self, board: u32) -> Option<&str> {
         self.names.get((board as usize).checked_sub(1)?).map(String::as_str).filter(|name| !name.is_empty())
+    }
+
+    /// Whether `boards.csv` has the goals of its instances.
+    pub fn states_goals(&self) -> bool {
+        self.has_unusual_goal || self.goal == BoardSet::OWN_GOALS
     }
 
     /// Takes the names of a set with the same instances, if it has none.
@@ -204,8 +224,8 @@ impl BoardSet {
         if let Some(goal) = known.goal.as_ref().filter(|_| takes("goal")) {
             set("goal", goal);
         }
-        // A board of one row could be taken for a square.
-        if self.size.starts_with("1x") && takes("size") {
+        // A board of one row or one column could be taken for a square.
+        if (self.size.starts_with("1x") || self.size.ends_with("x1")) && takes("size") {
             set("size", &self.size);
         }
         options
@@ -232,6 +252,18 @@ pub(crate) struct Configuration {
     /// The names under which other versions stored the same runs.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub other_ids: Vec<String>,
+    /// Builds that a trial has found to give the same counts for it.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub tried_builds: BTreeSet<String>,
+    /// Builds that a trial has found to give other counts.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub outdated_builds: BTreeSet<String>,
+    /// Whether its runs are tried even on the build that made them.
+    #[serde(skip)]
+    pub is_always_tried: bool,
+    /// What the folder knows it as under other code, the latest first.
+    #[serde(skip)]
+    pub earlier_revisions: Vec<Configuration>,
     /// A place in [`Manifest::sets`].
     pub set: usize,
     /// The canonical spec.
@@ -286,6 +318,18 @@ impl Configuration {
         if self.is_informed() { format!("{strategy} / {}", self.heuristic) } else { strategy.to_owned() }
     }
 
+    /// The first few of them, for a sentence. Those that differ only in their set or their limits are named once.
+    pub fn listed<'c>(configurations: impl Iterator<Item = &'c Configuration>) -> String {
+        const MOST_NAMED: usize = 12;
+        let mut seen = BTreeSet::new();
+        let labels = configurations.map(|own| own.with_heuristic(&own.strategy));
+        let labels: Vec<String> = labels.filter(|label| seen.insert(label.clone())).collect();
+        match labels.split_at_checked(MOST_NAMED) {
+            Some((named, rest @ [_, ..])) => format!("{} and {} more", named.join(", "), rest.len()),
+            _ => labels.join(", "),
+        }
+    }
+
     /// The heuristic's spec with its partition, which `contest` and `solve` would otherwise choose anew.
     pub fn pinned_heuristic(&self) -> String {
         match self.pinned.get("partition").filter(|_| self.heuristic == "pdb") {
@@ -314,6 +358,10 @@ pub(crate) struct Budget {
 }
 
 impl Budget {
+    pub fn is_unlimited(&self) -> bool {
+        *self == Budget::default()
+    }
+
     /// These limits, and those of `other` where it has none.
     pub fn or(self, other: Budget) -> Budget {
         Budget {

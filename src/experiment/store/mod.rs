@@ -7,6 +7,7 @@
 //! the journal lacks is salvaged into the journal.
 
 mod collect;
+mod draft;
 mod files;
 mod folder;
 mod identity;
@@ -15,11 +16,13 @@ mod journal;
 mod manifest;
 mod merge;
 mod plans;
+mod reader;
 mod receipt;
 mod record;
 mod records;
 mod report_folder;
 mod results;
+mod revision;
 mod rows;
 mod salvage;
 mod sets;
@@ -29,14 +32,17 @@ mod write;
 use std::io;
 use std::path::Path;
 
-pub(crate) use files::{ANSWERS, back_up, is_output, write_file};
+pub(crate) use draft::Draft;
+pub(crate) use files::{ANSWERS, back_up, is_output, write_file, write_json};
 pub(crate) use folder::Folder;
 pub(crate) use identity::Part;
-pub(crate) use index::Index;
+pub(crate) use index::{Index, StoredRun};
 pub(crate) use journal::Journal;
 pub(crate) use manifest::{BoardSet, Budget, Configuration, DataFile, Manifest, NotRun};
+pub(crate) use reader::RecordReader;
 pub(crate) use record::{Incumbent, KnownBoard, Moves, Record, Row, Task};
 pub(crate) use results::Results;
+pub(crate) use revision::{FUNCTION, UNVERSIONED};
 pub(crate) use sets::StoredSets;
 
 pub(crate) use crate::formats::spreadsheet_safe;

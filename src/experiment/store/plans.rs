@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use encoding_rs_io::DecodeReaderBytes;
 use serde::Deserialize;
 
-use super::files::{self, JOURNAL, MANIFEST, write_file};
+use super::files::{self, JOURNAL, MANIFEST, write_json};
 use super::manifest::FORMAT;
 use super::{Manifest, StoreError};
 use crate::experiment::MAX_RUNS;
@@ -97,13 +97,9 @@ pub(super) fn is_last_run(folder: &Path, manifest: &Manifest) -> Result<bool, St
     Ok(read(&path)?.is_ok_and(|last| last.runs() == manifest.runs() && last.places() == manifest.places()))
 }
 
-fn text(manifest: &Manifest) -> std::io::Result<String> {
-    Ok(serde_json::to_string_pretty(manifest)? + "\n")
-}
-
 /// Writes `manifest.json` alone.
 pub(super) fn publish(folder: &Path, manifest: &Manifest) -> Result<(), StoreError> {
-    Ok(write_file(&folder.join(MANIFEST), text(manifest)?.as_bytes())?)
+    Ok(write_json(&folder.join(MANIFEST), manifest)?)
 }
 
 /// Writes the journal's copy. It replaces the latest one only if it describes all that that one does.
@@ -118,5 +114,5 @@ pub(super) fn keep(folder: &Path, manifest: &Manifest) -> Result<(), StoreError>
             folder.join(JOURNAL).join(format!("{number:06}{SUFFIX}"))
         }
     };
-    Ok(write_file(&path, text(manifest)?.as_bytes())?)
+    Ok(write_json(&path, manifest)?)
 }

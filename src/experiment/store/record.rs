@@ -22,7 +22,7 @@ pub(crate) struct KnownBoard {
     pub board: u32,
     pub start: String,
     pub optimum: Option<Amount>,
-    /// If its set has no common one.
+    /// If its set [states](super::BoardSet::states_goals) it.
     pub goal: Option<String>,
 }
 
@@ -145,11 +145,15 @@ pub(crate) struct Record {
     pub incumbents: Vec<Incumbent>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub moves: Option<Moves>,
+    /// The limit that stopped it, if its config does not set that one: bytes or seconds, as its stop reason says.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub implied_limit: Option<f64>,
 }
 
 impl Record {
     /// The record of a run that has nothing to tell beyond its row.
     pub fn plain(configuration: usize, row: Row) -> Record {
-        Record { configuration, row, error: None, counters: Vec::new(), incumbents: Vec::new(), moves: None }
+        let (error, counters, incumbents, moves, implied_limit) = Default::default();
+        Record { configuration, row, error, counters, incumbents, moves, implied_limit }
     }
 }

@@ -11,7 +11,7 @@ use hashbrown::HashMap;
 use super::files::{self, INCUMBENTS, JOURNAL, RUNS};
 use super::journal::{self, Header, Journal, Reader};
 use super::rows::{Key, Rows, path_sheets};
-use super::write::{BOARD_NAME, fixed_columns};
+use super::write::{BOARD_NAME, IMPLIED_LIMIT, fixed_columns};
 use super::{Incumbent, Record, StoreError, runs};
 use crate::experiment::{Launch, Shard};
 
@@ -168,7 +168,10 @@ impl Salvage {
         }
         let text = |name| rows.column(name).map(|column| rows.text(column).to_owned()).unwrap_or_default();
         let error = Some(text("error")).filter(|error| !error.is_empty());
-        let record = Record { error, counters: other_numbers(rows), ..Record::plain(run.0, row) };
+        let implied_limit =
+            rows.column(IMPLIED_LIMIT).ok().and_then(|column| rows.value(column).parse().ok());
+        let record =
+            Record { error, counters: other_numbers(rows), implied_limit, ..Record::plain(run.0, row) };
         self.strays.insert(run, Stray { record, build: text("build"), pinned: text("pinned") });
         Ok(())
     }

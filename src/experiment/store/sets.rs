@@ -6,14 +6,14 @@ use hashbrown::HashSet;
 
 use super::files::{BOARDS, RUNS};
 use super::rows::Rows;
-use super::{BoardSet, plans};
+use super::{BoardSet, plans, revision};
 
 #[derive(Default)]
 pub(crate) struct StoredSets {
     pub names: Vec<String>,
     /// Whether the instances of some set each have their own goal.
     pub has_own_goals: bool,
-    /// The ids of the configurations that the folder reports on.
+    /// The ids of the configurations that the folder reports on, without their revisions.
     pub configurations: HashSet<String>,
 }
 
@@ -23,7 +23,11 @@ impl StoredSets {
         if let Some(manifest) = plans::latest(folder).ok().and_then(|found| found.manifest) {
             let has_own_goals = manifest.sets.iter().any(|set| set.goal == BoardSet::OWN_GOALS);
             return StoredSets {
-                configurations: manifest.places().into_keys().map(str::to_owned).collect(),
+                configurations: manifest
+                    .places()
+                    .into_keys()
+                    .map(|id| revision::split(id).0.to_owned())
+                    .collect(),
                 names: manifest.sets.into_iter().map(|set| set.name).collect(),
                 has_own_goals,
             };
@@ -32,12 +36,16 @@ impl StoredSets {
         let Ok(rows) = Rows::find(folder, BOARDS).or_else(|_| Rows::find(folder, RUNS)) else {
             return stored;
         };
-        stored.has_own_goals = rows.column("goal").is_ok();
+        let mut earlier_goal = String::new();
         rows.each_intact(|rows| {
             let name = rows.text(rows.column("set")?);
+            let goal = rows.column("goal").map_or("", |column| rows.text(column));
             if stored.names.last().is_none_or(|last| last != name) {
                 stored.names.push(name.to_owned());
+            } else {
+                stored.has_own_goals |= goal != earlier_goal;
             }
+            goal.clone_into(&mut earlier_goal);
             Ok(())
         });
         stored

@@ -12,6 +12,8 @@ use crate::formats::{OutputFile, spreadsheet_safe};
 /// The last column of every file with rows of runs, if any board has a name.
 pub(super) const BOARD_NAME: &str = "board_name";
 
+pub(super) const IMPLIED_LIMIT: &str = "implied_limit";
+
 /// The first columns of those files.
 const NAMES: [&str; 3] = ["set", "strategy", "heuristic"];
 
@@ -41,7 +43,7 @@ pub(super) fn boards(
     manifest: &Manifest,
     boards: impl Iterator<Item = KnownBoard>,
 ) -> Result<(), StoreError> {
-    let has_goals = manifest.sets.iter().any(|set| set.goal == BoardSet::OWN_GOALS);
+    let has_goals = manifest.sets.iter().any(BoardSet::states_goals);
     let has_names = manifest.has_names();
     let optional = [has_goals.then_some("goal"), has_names.then_some("name")];
     let columns = ["set", "board", "start", "optimum"].into_iter().chain(optional.into_iter().flatten());
@@ -63,7 +65,8 @@ pub(super) fn boards(
 /// The columns of `runs.csv` that come before those of parameters and counters.
 pub(super) fn fixed_columns() -> Vec<&'static str> {
     let limits = Budget::default().columns().map(|(name, _)| name);
-    [&NAMES[..], &Row::COLUMNS, &["error", "build", "configuration", "pinned"], &limits].concat()
+    [&NAMES[..], &Row::COLUMNS, &["error", "build", "configuration", "pinned", IMPLIED_LIMIT], &limits]
+        .concat()
 }
 
 /// Writes `runs.csv` and `incumbents.csv`, and `paths.csv` if there are paths or were.
@@ -110,7 +113,8 @@ pub(super) fn runs(folder: &Path, index: &Index) -> Result<(), StoreError> {
         let set = &sets[configurations[record.configuration].set];
         let name = name_column.map(|_| name_cell(set, row.board));
         let (name, pinned) = (name.as_slice(), own_pinned.unwrap_or(pinned));
-        runs.0.serialize((names, row, error, build, id, pinned, settings, counters, name))?;
+        let implied_limit = record.implied_limit.map(|limit| limit.to_string());
+        runs.0.serialize((names, row, error, build, id, pinned, implied_limit, settings, counters, name))?;
         for incumbent in &record.incumbents {
             incumbents.0.serialize((names, row.board, row.repeat, incumbent, id, name))?;
         }

@@ -1,0 +1,111 @@
+//! The trial of one configuration.
+
+use std::collections::BTreeSet;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, mpsc};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::Trial;
+use super::compare::{Finding, compare, is_shifted};
+use super::sample::Sample;
+use crate::experiment::solvers::Solvers;
+use crate::experiment::store::{RecordReader, StoredRun};
+use crate::experiment::{Record, StoreError, Task};
+
+/// How many runs that differ are looked into, and how often each is made in all.
+const MOST_SUSPECTS: usize = 12;
+const REPEATS: usize = 4;
+
+/// A trial that takes this many times as long as planned makes do with what it has seen.
+const OVERRUN: f64 = 8.0;
+const GRACE_SECONDS: f64 = 10.0;
+
+/// Where counts vary, they are still taken as the same if this many runs agree for each that does not.
+const AGREEING_SHARE: usize = 4;
+
+const BETWEEN_LOOKS: Duration = Duration::from_millis(10);
+
+pub(super) enum Verdict {
+    Same,
+    /// With the builds whose runs differ.
+    Changed(BTreeSet<String>),
+    /// Counts cannot tell, for this reason.
+    Unknown(&'static str),
+    /// The tables do not fit in memory.
+    NotTried,
+}
+
+impl Trial<'_> {
+    /// Makes a sample of these runs of the configuration at `place` again.
+    pub(super) fn verdict(
+        &self,
+        place: usize,
+        stored: &[StoredRun],
+        records: &mut RecordReader,
+        least_seconds: f64,
+    ) -> Result<Verdict, StoreError> {
+        let limits = self.plan.manifest.configurations[place].limits;
+        let sample = Sample::of(stored.to_vec(), least_seconds);
+        let tasks = sample.runs.iter().map(|(task, _)| *task);
+        let solvers = Solvers::prepare(self.plan, tasks, self.tables, self.spare_bytes)?;
+        if !solvers.have_their_tables() {
+            return Ok(Verdict::NotTried);
+        }
+        let start = Instant::now();
+        let is_overrun = || start.elapsed().as_secs_f64() > OVERRUN * sample.seconds + GRACE_SECONDS;
+
+        let (mut agreeing, mut varies) = (0, false);
+        let (mut suspects, mut builds) = (Vec::new(), BTreeSet::new());
+        for &(task, patience) in &sample.runs {
+            if suspects.len() == MOST_SUSPECTS || is_overrun() {
+                break;
+            }
+            let (record, build) = records.read(task)?;
+            let mut repeats = vec![self.make(&solvers, task, patience)?];
+            match compare(&record, &repeats[0], limits) {
+                Finding::Same => agreeing += 1,
+                Finding::Nothing => {}
+                Finding::Different => {
+                    // The code may be the same, and go by the clock or by chance.
+                    while repeats.len() < REPEATS && (repeats.len() == 1 || !is_overrun()) {
+                        let repeat = self.make(&solvers, task, patience)?;
+                        varies |= compare(&repeats[0], &repeat, limits) == Finding::Different;
+                        repeats.push(repeat);
+                    }
+                    builds.insert(build.to_owned());
+                    suspects.push((record, repeats));
+                }
+            }
+        }
+        Ok(if !suspects.is_empty() && (!varies || is_shifted(&suspects, limits)) {
+            Verdict::Changed(builds)
+        } else if agreeing > AGREEING_SHARE * suspects.len() {
+            Verdict::Same
+        } else if varies {
+            Verdict::Unknown("their counts vary from run to run")
+        } else {
+            Verdict::Unknown("their runs are too long to try")
+        })
+    }
+
+    /// Makes a run under its own limits, and stops it after `patience`. A lower limit would not do, as a strategy may plan
+    /// by its limits.
+    fn make(&self, solvers: &Solvers, task: Task, patience: Duration) -> Result<Record, StoreError> {
+        let (stop, start) = (Arc::new(AtomicBool::new(false)), Instant::now());
+        let (running, ended) = mpsc::channel::<()>();
+        let record = thread::scope(|scope| {
+            let (stop, interrupt) = (&stop, self.interrupt);
+            // The search stays on the caller's thread, where a host expects its functions to be called.
+            thread::Builder::new().spawn_scoped(scope, move || {
+                while ended.recv_timeout(BETWEEN_LOOKS) == Err(mpsc::RecvTimeoutError::Timeout) {
+                    stop.fetch_or(interrupt.load(Relaxed) || start.elapsed() >= patience, Relaxed);
+                }
+            })?;
+            let record = solvers.make(task, stop);
+            drop(running);
+            Ok::<_, StoreError>(record)
+        })?;
+        if self.interrupt.load(Relaxed) { Err(StoreError::Interrupted) } else { Ok(record) }
+    }
+}
