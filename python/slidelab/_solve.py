@@ -2,6 +2,7 @@
 
 import json
 import os
+import warnings
 from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, TypedDict, overload
@@ -189,6 +190,7 @@ def solve(
     A board is a string in any format that the command reads, a list or an array. Many are a list or an array
     of those, or a file. The keywords are the flags of `slidelab solve`, and `options` are those of the
     domain, such as `goal`, `size` and `cost`. A limit or an unsolvable board is no error: `status` tells.
+    Ctrl-C raises `KeyboardInterrupt`, whose `solutions` has what there is for each board so far.
 
     >>> solution = solve([[1, 2, 3], [4, 0, 6], [7, 5, 8]])
     >>> solution.moves, solution.optimal
@@ -230,9 +232,24 @@ def solve(
         **limits(time_limit, memory_limit, node_limit),
     }
     instances = [board._instance for board in given]
-    answers = interruptibly(lambda stop: _native.solve(stop, instances, request), calls_back=bool(functions))
-    solutions = Solutions(
-        Solution(json.loads(fields) | {"board": board}, path)
-        for board, (fields, path) in zip(given, answers, strict=True)
-    )
-    return solutions if is_many else solutions[0]
+    answers: list[tuple[str, bytes | None]] = []
+
+    def solutions() -> Solutions:
+        return Solutions(
+            Solution(json.loads(fields) | {"board": board}, path)
+            for board, (fields, path) in zip(given, answers, strict=True)
+        )
+
+    try:
+        interruptibly(lambda stop: _native.solve(stop, instances, request, answers), calls_back=bool(functions))
+    except BaseException as error:
+        # Ctrl-C must still end the caller's loop, so the work so far travels with the exception.
+        if len(answers) == len(given):
+            vars(error)["solutions"] = solutions()
+        raise
+    solved = solutions()
+    failed = [solution for solution in solved if solution.error]
+    if failed:
+        others = f" (and {len(failed) - 1} more)" if len(failed) > 1 else ""
+        warnings.warn(f"{failed[0].board}{others}: {failed[0].error}", RuntimeWarning, stacklevel=2)
+    return solved if is_many else solved[0]

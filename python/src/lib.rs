@@ -86,14 +86,15 @@ mod _native {
         moves_of_blank: bool,
     }
 
-    /// For each instance, its JSON and the numbers of its moves.
+    /// Appends each instance's JSON and the numbers of its moves to `into`, even if it then raises.
     #[pyfunction]
     fn solve(
         py: Python,
         stop: &Stop,
         instances: Vec<Instance>,
         request: Request,
-    ) -> PyResult<Vec<(String, Option<Vec<u8>>)>> {
+        into: &Bound<pyo3::types::PyList>,
+    ) -> PyResult<()> {
         let instances: Vec<_> = instances.into_iter().map(|instance| instance.0).collect();
         let request = host::Request {
             strategy: request.strategy,
@@ -106,9 +107,19 @@ mod _native {
             threads: request.threads,
             moves_of_blank: request.moves_of_blank,
         };
-        let answers = stop.released(py, |flag| request.solve(&instances, flag))?;
-        let numbers = |path: Vec<slidelab::search::Move>| path.iter().map(|action| action.0).collect();
-        Ok(answers.into_iter().map(|answer| (answer.json, answer.path.map(numbers))).collect())
+        let mut answers = Vec::new();
+        let ended = stop.released(py, |flag| {
+            answers = request.solve(&instances, flag)?;
+            if flag.load(std::sync::atomic::Ordering::Relaxed) {
+                Err(host::Error::Interrupted)
+            } else {
+                Ok(())
+            }
+        });
+        let numbers =
+            |path: Vec<slidelab::search::Move>| path.iter().map(|action| action.0).collect::<Vec<u8>>();
+        answers.into_iter().try_for_each(|answer| into.append((answer.json, answer.path.map(numbers))))?;
+        ended
     }
 
     #[derive(FromPyObject)]

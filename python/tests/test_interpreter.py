@@ -61,7 +61,7 @@ def test_other_threads_run_during_a_search():
     instances = [slidelab.Board(ENDLESS)._instance]
     threading.Timer(0.1, stop.set).start()
     with pytest.raises(KeyboardInterrupt):
-        slidelab._native.solve(stop, instances, request)
+        slidelab._native.solve(stop, instances, request, [])
 
 
 def test_a_panic_is_an_exception():

@@ -269,3 +269,27 @@ def test_everything_has_a_form_for_a_notebook():
         solutions = slidelab.solve(slidelab.generate(2, puzzle=puzzle, size=5))
         assert "<table" in solutions._repr_html_()
         assert "<img" in solutions[0]._repr_html_() and "<img" in solutions[0].board._repr_html_()
+
+
+def test_a_limit_within_the_tables_for_one_start_is_a_status():
+    towers = ["022033123113", "122033123113"]
+    solutions = slidelab.solve(towers, "bae", "pdb(partition=10-2)", puzzle="hanoi", time_limit="1ms")
+    assert [solution.status for solution in solutions] == ["time-limit"] * 2
+
+
+def test_ctrl_c_carries_a_solution_for_every_board():
+    def stopping(states):
+        if states.shape[1] > len(FLAT):
+            raise KeyboardInterrupt
+        return np.zeros(len(states))
+
+    with pytest.raises(KeyboardInterrupt) as caught:
+        slidelab.solve([EASY, ENDLESS, ENDLESS], "bwas", stopping)
+    statuses = [solution.status for solution in caught.value.solutions]
+    assert statuses[0] == "solved" and statuses[2] == "interrupted" and len(statuses) == 3
+
+
+def test_a_conflict_with_the_files_optimum_is_a_warning(tmp_path):
+    (tmp_path / "boards.csv").write_text("board,optimum\n1 2 3/4 0 6/7 5 8,4\n")
+    with pytest.warns(RuntimeWarning, match="a path costs 2"):
+        assert slidelab.solve(tmp_path / "boards.csv")[0].length == 2

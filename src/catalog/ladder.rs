@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{Catalog, HeuristicChoice, Instance, LabDomain, Method, Refusal, StrategyChoice};
+use crate::parallel::Contention;
 use crate::tables::TableCache;
 
 /// What a user asks of one puzzle.
@@ -43,6 +44,7 @@ pub struct Price {
 pub struct Rung {
     pub(super) method: Method,
     seconds_per_effort: f64,
+    pub(super) only_raises_bounds: bool,
     pub(super) price: Box<dyn Fn(&TableCache) -> Price + Send + Sync>,
 }
 
@@ -53,48 +55,57 @@ impl Rung {
         seconds_per_effort: f64,
         price: impl Fn(&TableCache) -> Price + Send + Sync + 'static,
     ) -> Rung {
-        Rung { method, seconds_per_effort, price: Box::new(price) }
+        Rung { method, seconds_per_effort, only_raises_bounds: false, price: Box::new(price) }
+    }
+
+    /// Says whether its tables only help an anytime strategy to prove its answers, and not to find shorter ones.
+    pub(crate) fn only_raising_bounds(self, only_raises_bounds: bool) -> Rung {
+        Rung { only_raises_bounds, ..self }
     }
 }
 
 /// At least one method for a puzzle, from the cheapest to prepare to the fastest. All give answers of the same quality.
 pub struct Ladder {
     pub(super) rungs: Vec<Rung>,
+    /// Whether its time limits are shares of a total, which is to buy the shortest answers.
+    pub(crate) shares_total_time: bool,
+    /// What the batches that have climbed it have learned of the machine.
+    pub(super) contention: Contention,
 }
 
 impl Ladder {
     /// One method, which is prepared whatever that takes.
     pub fn of(method: Method) -> Ladder {
-        Ladder { rungs: vec![Rung::new(method, 0.0, |_| Price::default())] }
+        Ladder::new(vec![Rung::new(method, 0.0, |_| Price::default())])
     }
 
     /// These rungs, if there are any. An instance may be carried from one to the next, so the strategy must be
     /// [resumable](crate::search::Capabilities).
     pub fn with_rungs(rungs: Vec<Rung>) -> Option<Ladder> {
-        (!rungs.is_empty()).then_some(Ladder { rungs })
+        (!rungs.is_empty()).then(|| Ladder::new(rungs))
+    }
+
+    fn new(rungs: Vec<Rung>) -> Ladder {
+        Ladder { rungs, shares_total_time: false, contention: Contention::default() }
     }
 
     pub(crate) fn methods(&self) -> impl Iterator<Item = &Method> {
         self.rungs.iter().map(|rung| &rung.method)
     }
 
-    /// The seconds that each rung is likely to search for on these instances, if there is a guess.
-    pub(super) fn search_seconds<'i>(
+    /// The rung that is likely to be done first with these instances, or the lowest if there is no guess.
+    pub(super) fn best_start<'i>(
         &self,
         instances: impl Iterator<Item = &'i Instance>,
         threads: usize,
-    ) -> Option<Vec<f64>> {
+        cache: &TableCache,
+    ) -> usize {
         if self.rungs.len() == 1 {
-            return None;
+            return 0;
         }
-        let effort = instances.map(Instance::effort).sum::<Option<f64>>()?;
-        Some(self.rungs.iter().map(|rung| effort * rung.seconds_per_effort / threads as f64).collect())
-    }
-
-    /// The rung that is likely to be done first, given what [`search_seconds`](Self::search_seconds) says.
-    pub(super) fn best_start(&self, search_seconds: &[f64], cache: &TableCache) -> usize {
-        let totals =
-            self.rungs.iter().zip(search_seconds).map(|(rung, search)| (rung.price)(cache).seconds + search);
-        totals.enumerate().min_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |best| best.0)
+        let Some(effort) = instances.map(Instance::effort).sum::<Option<f64>>() else { return 0 };
+        let total =
+            |rung: &Rung| (rung.price)(cache).seconds + effort * rung.seconds_per_effort / threads as f64;
+        self.rungs.iter().map(total).enumerate().min_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |best| best.0)
     }
 }

@@ -12,6 +12,9 @@ const CAPTION_HEIGHT: f64 = 18.0;
 /// A strip shows this many frames and then skips to the last, as an agent may make millions of moves.
 const MOST_FRAMES: usize = 300;
 
+const OPENING: &str = r#"<svg xmlns="http://www.w3.org/2000/svg" width="#;
+const FONT: &str = r#"font-family="sans-serif" font-size="12" text-anchor="middle""#;
+
 /// Shapes on a white ground, in pixels from the top left. It displays as SVG.
 #[derive(Clone, Debug)]
 pub struct Picture {
@@ -66,6 +69,32 @@ impl Picture {
         );
     }
 
+    /// Fills runs of square cells, each given by its first column, its row and its length. That takes a few bytes a
+    /// run, where a [`block`](Self::block) takes a hundred.
+    pub(crate) fn runs(&mut self, cell: usize, runs: &[(usize, usize, usize)], colour: Colour) {
+        let stroke = hex(colour);
+        let _ = write!(
+            self.shapes,
+            r#"<g transform="scale({cell}) translate(0 0.5)" stroke="{stroke}" shape-rendering="crispEdges">"#
+        );
+        // A path for each row, as some readers limit the length of an attribute.
+        for row in runs.chunk_by(|a, b| a.1 == b.1) {
+            let _ = write!(self.shapes, r#"<path d="M0 {}"#, row[0].1);
+            let mut reached = 0;
+            for &(column, _, length) in row {
+                let _ = write!(self.shapes, "m{} 0h{length}", column - reached);
+                reached = column + length;
+            }
+            self.shapes.push_str("\"/>\n");
+        }
+        self.shapes.push_str("</g>");
+    }
+
+    /// Whether a file that begins with this text is a picture that slidelab drew. An editor would have rewritten it.
+    pub(crate) fn is_start_of_one(text: &str) -> bool {
+        text.starts_with(OPENING) && text.contains(&format!("{FONT}>\n<rect width="))
+    }
+
     /// Draws a line through some points.
     pub fn line(&mut self, points: &[(f64, f64)], width: f64, colour: Colour) {
         let points: Vec<_> = points.iter().map(|(x, y)| format!("{x},{y}")).collect();
@@ -86,11 +115,7 @@ impl fmt::Display for Picture {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Picture { width, height, shapes } = self;
         let size = format!(r#"width="{width}" height="{height}""#);
-        let font = r#"font-family="sans-serif" font-size="12" text-anchor="middle""#;
-        writeln!(
-            f,
-            r#"<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 {width} {height}" {font}>"#
-        )?;
+        writeln!(f, r#"{OPENING}"{width}" height="{height}" viewBox="0 0 {width} {height}" {FONT}>"#)?;
         writeln!(f, r#"<rect {size} fill="white"/>{shapes}</svg>"#)
     }
 }

@@ -6,7 +6,7 @@ use std::time::Instant;
 use super::pairing::Searcher;
 use super::{Instance, Method, Outcome, PrepareError};
 use crate::search::{End, Record, Run, Stop};
-use crate::tables::TableCache;
+use crate::tables::{OWN_TABLE_SECONDS, TableCache};
 
 /// Solves instances of one puzzle by one [`Method`]. Threads can share it.
 pub struct Solver {
@@ -44,7 +44,8 @@ impl Solver {
     }
 
     /// Searches within the limits of `run`, whose clock covers the set-up for this instance. The solution is then
-    /// replayed, off the clock.
+    /// replayed, off the clock. Tables for this one start count against the limits, but the outcome gives their time
+    /// apart from its `seconds`, as the counter `own_table_seconds`.
     pub fn solve_instance(&self, instance: &Instance, run: Run) -> Outcome {
         if instance.puzzle != self.method.puzzle {
             return Outcome::failed(Record::default(), "the instance is of another puzzle".to_owned());
@@ -59,7 +60,12 @@ impl Solver {
         }
         let mut run = self.fit(run);
         let ended = self.search(start, &mut run);
-        self.method.judge(start, ended, run.finish())
+        let mut record = run.finish();
+        if let Some(tables) = record.counter(OWN_TABLE_SECONDS) {
+            let steps = record.improvements.iter_mut().map(|step| &mut step.seconds);
+            steps.chain([&mut record.seconds]).for_each(|seconds| *seconds = (*seconds - tables).max(0.0));
+        }
+        self.method.judge(start, ended, record)
     }
 
     /// Keeps a run from claiming bounds that the heuristic cannot back.

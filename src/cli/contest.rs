@@ -1,5 +1,6 @@
 //! `slidelab contest`
 
+use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -8,7 +9,7 @@ use super::search::{Printed, Search, SearchArgs, TotalArgs};
 use super::{Context, Exit, bad_input};
 use crate::catalog::Status;
 use crate::domains::tiles::PuzzleKind;
-use crate::domains::tiles::formats::{BUNDLED_CONTEST, write_answer};
+use crate::domains::tiles::formats::{BUNDLED_CONTEST, read_answers, write_answer};
 use crate::formats::OutputFile;
 use crate::report::text::{counted, grouped};
 
@@ -18,7 +19,8 @@ const ANSWERS: &str = "answers.txt";
 /// Solve a contest file and write its answers
 ///
 /// Each row of the answers has the board's number, the board in hex and the tiles moved. A board without a
-/// solution gets a row without moves. The time printed includes reading and writing.
+/// solution gets a row without moves. The time printed includes reading and writing. Earlier answers are kept beside
+/// the new ones, as answers.earlier-1.txt, unless the new are as good on every board.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   slidelab contest puzzles.txt
@@ -69,14 +71,20 @@ pub(super) fn run(arguments: &Arguments, context: &Context) -> anyhow::Result<Ex
     let usual = if arguments.total.total_time.is_some() { "auto" } else { "idastar" };
     let search =
         Search::new(arguments.strategy.as_deref().unwrap_or(usual), &arguments.search, &given, context)?
-            .within(&arguments.total, Printed::Answer, &arguments.search, context)?;
-    let beside_input = || source.as_deref().map_or(ANSWERS.into(), |source| source.with_file_name(ANSWERS));
-    let target = arguments.output.clone().unwrap_or_else(beside_input);
+            .within(&arguments.total, Printed::default(), &arguments.search, context)?;
+    let usual = || source.as_deref().map_or(ANSWERS.into(), |source| source.with_file_name(ANSWERS));
+    let mut target = arguments.output.clone().unwrap_or_else(usual);
     let named = [&arguments.input, &arguments.puzzle.goal].into_iter().flatten().map(Path::new);
     let inputs: Vec<&Path> = named.chain(source.as_deref()).collect();
     let mut file = OutputFile::create(&target, &inputs)?;
+    if arguments.output.is_none() && holds_something_else(&target) {
+        note!("note: {} holds no answers, and is left as it is", target.display());
+        let mut others = (1..).map(|number| usual().with_extension(format!("slidelab-{number}.txt")));
+        target = others.find(|other| !holds_something_else(other)).unwrap_or_default();
+        file = OutputFile::create(&target, &inputs)?;
+    }
 
-    let mut totals = Totals::default();
+    let (mut totals, mut answers) = (Totals::default(), Vec::new());
     let exit = search.run(
         context,
         |_, run| run,
@@ -87,10 +95,12 @@ pub(super) fn run(arguments: &Arguments, context: &Context) -> anyhow::Result<Ex
             totals.solved += usize::from(outcome.status == Status::Solved);
             totals.optimal += usize::from(outcome.optimal);
             totals.moves += tiles.len();
-            if ![Status::Solved, Status::Unsolvable, Status::Interrupted].contains(&outcome.status) {
+            if ![Status::Solved, Status::Unsolvable, Status::Interrupted, Status::Error]
+                .contains(&outcome.status)
+            {
                 note!("{} has no answer: {}", input.place(task), outcome.status);
             }
-            Ok(write_answer(&mut file, totals.boards, &task.board, tiles)?)
+            Ok(write_answer(&mut answers, totals.boards, &task.board, tiles)?)
         },
     )?;
     if exit == Exit::Interrupted && target.is_file() {
@@ -100,7 +110,15 @@ pub(super) fn run(arguments: &Arguments, context: &Context) -> anyhow::Result<Ex
             counted(totals.solved, "board"),
             target.display()
         );
+        if totals.solved > 0 {
+            let kept = OutputFile::keep_answers_beside(&target, "interrupted", &answers)?;
+            note!("The answers so far are in {}.", kept.display());
+        }
         return Ok(exit);
+    }
+    file.write_all(&answers)?;
+    if let Some(kept) = OutputFile::keep_earlier_answers(&target, str::from_utf8(&answers)?)? {
+        note!("The earlier answers are better or for other boards, and are kept in {}.", kept.display());
     }
     file.commit()?;
 
@@ -114,6 +132,12 @@ pub(super) fn run(arguments: &Arguments, context: &Context) -> anyhow::Result<Ex
     let seconds = context.started.elapsed().as_secs_f64();
     writeln!(io::stdout(), "Total moves: {moves}\nTotal time: {seconds:.3} s")?;
     Ok(exit)
+}
+
+/// Whether a file has the name of answers, and other content.
+fn holds_something_else(path: &Path) -> bool {
+    let text = if path.is_file() { fs::read(path).unwrap_or_default() } else { Vec::new() };
+    !text.is_empty() && read_answers(&String::from_utf8_lossy(&text)).is_err()
 }
 
 /// The boards, and the file that they came from if there is one.

@@ -38,7 +38,7 @@ impl Context {
         cache(&self.interrupt).with_threads(threads)
     }
 
-    /// From now on Ctrl-C and SIGTERM set this flag, which also stops table builds. A second one ends the program.
+    /// From now on Ctrl-C and SIGTERM set this flag, which also stops table builds. A later one ends the program.
     pub(super) fn interrupt(&self) -> Arc<AtomicBool> {
         self.handler.call_once(|| signals::catch(&self.interrupt));
         Arc::clone(&self.interrupt)

@@ -14,6 +14,8 @@ use crate::domains::tiles::Shape;
 use crate::report::text::{self, counted};
 use crate::tables::TableCache;
 
+const NO_MARK: &str = "is cut short, or is another program's";
+
 /// Build, list or clear the cached tables
 ///
 /// Tables are built when they are first needed, so none of this is required. They are kept in the folder that
@@ -63,7 +65,10 @@ pub(super) fn run(arguments: &Arguments, context: &Context) -> anyhow::Result<Ex
         Action::Build(build) => return build.run(context),
         Action::List => list(&context.tables, &in_folder())?,
         Action::Clear => {
-            let count = context.tables.clear().with_context(in_folder)?;
+            let (count, others) = context.tables.clear().with_context(in_folder)?;
+            for path in others {
+                note!("note: {} stays, as it {NO_MARK}", path.display());
+            }
             writeln!(io::stdout(), "Deleted {} {}", counted(count, "table"), in_folder())?;
         }
     }
@@ -110,8 +115,11 @@ impl Build {
 fn list(cache: &TableCache, in_folder: &str) -> anyhow::Result<()> {
     let (entries, mut out) = (cache.list().with_context(|| in_folder.to_owned())?, io::stdout().lock());
     for entry in &entries {
-        let fault =
-            entry.fault.map(|fault| format!("  ({fault}, and will be built again)")).unwrap_or_default();
+        let fault = match entry.fault {
+            _ if !entry.is_ours => format!("  ({NO_MARK})"),
+            Some(fault) => format!("  ({fault}, and will be built again)"),
+            None => String::new(),
+        };
         writeln!(out, "{:>9}  {}{fault}", text::bytes(entry.bytes as f64), entry.name)?;
     }
     let total = text::bytes(entries.iter().map(|entry| entry.bytes).sum::<u64>() as f64);

@@ -90,8 +90,14 @@ pub(super) fn run(arguments: &Arguments, context: &Context) -> anyhow::Result<Ex
     let bytes = trained.map_err(|stop| anyhow!("training failed: {stop:?}"))?.to_bytes();
 
     if interrupt.load(Relaxed) {
-        // Half-trained weights must not replace good ones.
-        let unfinished = arguments.output.with_added_extension("unfinished");
+        // Half-trained weights must not replace good ones, nor those of an earlier interruption.
+        let mut unfinished = arguments.output.with_added_extension("unfinished");
+        for number in 2.. {
+            if !unfinished.exists() {
+                break;
+            }
+            unfinished = arguments.output.with_added_extension(format!("unfinished-{number}"));
+        }
         let mut file = OutputFile::create(&unfinished, &inputs)?;
         file.write_all(&bytes)?;
         file.commit()?;

@@ -28,8 +28,8 @@ use std::{fs, io};
 use etcetera::BaseStrategy;
 use hashbrown::HashMap;
 
+use crate::formats::OutputFile;
 use crate::search::{Run, Stop};
-pub(crate) use file::Loading;
 pub use table::{Buffer, Table};
 
 const EXTENSION: &str = "table";
@@ -62,6 +62,8 @@ pub(crate) enum Event<'a> {
 pub(crate) struct Entry {
     pub(crate) name: String,
     pub(crate) bytes: u64,
+    /// Whether it has our mark, which a table loses if it is cut short.
+    pub(crate) is_ours: bool,
     /// Why it will be rebuilt, if it will.
     pub(crate) fault: Option<&'static str>,
 }
@@ -89,7 +91,6 @@ pub struct TableCache {
     threads: usize,
     interrupt: Arc<AtomicBool>,
     deadline: Option<Instant>,
-    loading: Loading,
     failed_to_save: Arc<AtomicBool>,
     observer: Arc<dyn Fn(Event<'_>) + Send + Sync>,
     slots: Arc<Mutex<HashMap<String, Slot>>>,
@@ -104,7 +105,6 @@ impl TableCache {
             threads: crate::parallel::available_threads(),
             interrupt: Arc::default(),
             deadline: None,
-            loading: Loading::default(),
             failed_to_save: Arc::default(),
             observer: Arc::new(|_| {}),
             slots: Arc::default(),
@@ -146,7 +146,6 @@ impl TableCache {
             threads: self.threads,
             interrupt: Arc::clone(&self.interrupt),
             deadline: self.deadline,
-            loading: self.loading,
             failed_to_save: Arc::clone(&self.failed_to_save),
             observer: Arc::clone(&self.observer),
             slots: Arc::clone(&self.slots),
@@ -159,8 +158,8 @@ impl TableCache {
     }
 
     /// Builds tables that only one search can use, such as those towards its start. They stay in memory, and count
-    /// against the run's limits: `bytes` against its memory, and the build against its time. But the run's
-    /// seconds leave the build out, as they do for any table, and the counter `own_table_seconds` has it.
+    /// against the run's limits: `bytes` against its memory, and the build against its time. The counter
+    /// `own_table_seconds` has that time.
     pub fn for_one_run<T>(
         run: &mut Run,
         bytes: usize,
@@ -169,7 +168,10 @@ impl TableCache {
         run.reserve(bytes)?;
         let (interrupt, deadline) = run.stop_signals();
         let cache = TableCache { deadline, interrupt, threads: run.threads(), ..TableCache::in_memory() };
-        run.apart(OWN_TABLE_SECONDS, || build(&cache)).map_err(|error| match error {
+        let started = Instant::now();
+        let built = build(&cache);
+        *run.counter(OWN_TABLE_SECONDS) += started.elapsed().as_secs_f64();
+        built.map_err(|error| match error {
             TableError::OutOfMemory(_) => Stop::MemoryLimit,
             TableError::Interrupted => run.check().err().unwrap_or(Stop::Interrupted),
             TableError::Failed(_) => Stop::Error("the tables for this instance could not be built"),
@@ -193,8 +195,8 @@ impl TableCache {
     }
 
     /// The same cache, for builds that count as interrupted from `deadline` on.
-    pub(crate) fn for_a_while(&self, deadline: Option<Instant>, loading: Loading) -> TableCache {
-        TableCache { deadline, loading, ..self.with_fresh_usage() }
+    pub(crate) fn until(&self, deadline: Option<Instant>) -> TableCache {
+        TableCache { deadline, ..self.with_fresh_usage() }
     }
 
     fn path(&self, name: &str) -> Option<PathBuf> {
@@ -239,7 +241,7 @@ impl TableCache {
 
     fn load(&self, name: &str) -> Option<Table> {
         let path = self.path(name).filter(|path| path.exists())?;
-        match file::read(&path, &file::stem(name), self.loading, self.threads) {
+        match file::read(&path, &file::stem(name), self.threads) {
             Ok(table) => Some(table),
             Err(reason) => {
                 (self.observer)(Event::Rejected { path: &path, reason });
@@ -261,16 +263,14 @@ impl TableCache {
         !self.failed_to_save.load(Relaxed)
     }
 
-    /// Our own files in the folder, which may hold others: tables, and the leavings of killed builds.
+    /// The files in the folder that are named as tables are. Some may be another program's.
     fn files(&self) -> io::Result<Vec<(String, PathBuf)>> {
         let Some(folder) = self.folder().filter(|folder| folder.exists()) else { return Ok(Vec::new()) };
         let mut files = Vec::new();
         for entry in fs::read_dir(folder)? {
             let path = entry?.path();
-            let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-            if path.extension().is_some_and(|extension| extension == EXTENSION) && file::is_ours(&path, &name)
-            {
-                files.push((name, path));
+            if path.extension().is_some_and(|extension| extension == EXTENSION) && path.is_file() {
+                files.push((path.file_stem().unwrap_or_default().to_string_lossy().into_owned(), path));
             }
         }
         files.sort();
@@ -280,24 +280,27 @@ impl TableCache {
     /// The tables on disk, each checked.
     pub(crate) fn list(&self) -> io::Result<Vec<Entry>> {
         let entry = |(name, path): (String, PathBuf)| {
-            let fault = file::read(&path, &name, self.loading, self.threads).err();
-            Ok(Entry { name, bytes: path.metadata()?.len(), fault })
+            let fault = file::read(&path, &name, self.threads).err();
+            Ok(Entry { name, bytes: path.metadata()?.len(), is_ours: file::is_ours(&path), fault })
         };
         self.files()?.into_iter().map(entry).collect()
     }
 
-    /// Deletes the tables on disk, and says how many there were.
-    pub(crate) fn clear(&self) -> io::Result<usize> {
-        let files = self.files()?;
-        files.iter().try_for_each(|(_, path)| fs::remove_file(path))?;
-        Ok(files.len())
+    /// Deletes our tables on disk, and what killed builds have left. It says how many tables there were, and names the
+    /// files that it has left because they lack our mark.
+    pub(crate) fn clear(&self) -> io::Result<(usize, Vec<PathBuf>)> {
+        self.folder().into_iter().for_each(OutputFile::remove_dead_drafts);
+        let (ours, others): (Vec<_>, Vec<_>) =
+            self.files()?.into_iter().map(|(_, path)| path).partition(|path| file::is_ours(path));
+        ours.iter().try_for_each(fs::remove_file)?;
+        Ok((ours.len(), others))
     }
 }
 
 #[test]
 fn any_text_names_a_table_of_its_own_inside_the_folder() {
     let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("foreign.table"), "not ours").unwrap();
+    fs::write(folder.path().join("pdb-foreign.table"), "not ours").unwrap();
     let long = "x".repeat(1000);
     let names = ["../up", "a/b", "a_b", "a b", "", &long];
     let cache = || TableCache::in_folder(folder.path());
@@ -308,7 +311,7 @@ fn any_text_names_a_table_of_its_own_inside_the_folder() {
         let table = cache().get(name, 0, || panic!("`{name}` was not kept")).unwrap();
         assert_eq!(table.bytes(), name.as_bytes());
     }
-    assert!(cache().list().unwrap().iter().all(|entry| entry.fault.is_none()));
-    assert_eq!(cache().clear().unwrap(), names.len());
+    assert!(cache().list().unwrap().iter().all(|entry| entry.fault.is_none() == entry.is_ours));
+    assert_eq!(cache().clear().unwrap().0, names.len());
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
 }

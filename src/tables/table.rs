@@ -2,7 +2,7 @@
 
 use std::ops::{Deref, DerefMut};
 
-use memmap2::{Mmap, MmapMut};
+use memmap2::MmapMut;
 
 use super::TableError;
 
@@ -47,34 +47,21 @@ impl DerefMut for Buffer {
     }
 }
 
-enum Storage {
-    Owned(Buffer),
-    /// A file, and how much of it is the table.
-    Mapped(Mmap, usize),
-}
-
 /// A finished table.
 pub struct Table {
-    storage: Storage,
+    buffer: Buffer,
     /// How long it took to build, in this process or in an earlier one.
     pub(super) build_seconds: f64,
 }
 
 impl Table {
     pub(super) fn built(buffer: Buffer, build_seconds: f64) -> Table {
-        Table { storage: Storage::Owned(buffer), build_seconds }
-    }
-
-    pub(super) fn mapped(file: Mmap, len: usize, build_seconds: f64) -> Table {
-        Table { storage: Storage::Mapped(file, len), build_seconds }
+        Table { buffer, build_seconds }
     }
 
     /// Its contents, which start on a page boundary.
     #[inline]
     pub fn bytes(&self) -> &[u8] {
-        match &self.storage {
-            Storage::Owned(buffer) => buffer,
-            Storage::Mapped(file, len) => &file[..*len],
-        }
+        &self.buffer
     }
 }

@@ -60,9 +60,10 @@ fn nor_does_any_other_output() {
 #[test]
 fn a_contest_that_is_stopped_leaves_the_old_answers() {
     use std::io::{BufRead, BufReader};
+    const OLD: &str = "0001 123456789ABCDE0F F\n";
     for signal in ["INT", "KILL"] {
         let folder = Folder::new();
-        folder.write("answers.txt", "old");
+        folder.write("answers.txt", OLD);
         // The note on the unsolvable board comes as the search begins; the last board would take days.
         folder.write("puzzles.txt", &format!("{PUZZLES}0C9DFBAE37254861\n"));
         let mut command = folder.command(&["contest", "puzzles.txt", "--heuristic", "misplaced"]);
@@ -76,7 +77,7 @@ fn a_contest_that_is_stopped_leaves_the_old_answers() {
                 .success()
         );
         assert!(!child.wait().unwrap().success());
-        assert_eq!(folder.read("answers.txt"), "old");
+        assert_eq!(folder.read("answers.txt"), OLD);
     }
 }
 
@@ -102,6 +103,26 @@ fn a_spoilt_table_is_noticed_and_built_again() {
 }
 
 #[test]
+fn a_table_that_is_cut_during_a_short_run_does_no_harm() {
+    use std::io::Read;
+    let folder = Folder::new();
+    folder.run(0, &["generate", "--count", "400", "--walk", "40", "-o", "in.txt"]);
+    let arguments = ["in.txt", "--strategy", "idastar", "--threads", "1"];
+    let lengths = |answers: Vec<Value>| answers.iter().map(|it| it["length"].as_u64()).collect::<Vec<_>>();
+    let undisturbed = lengths(folder.solve(0, &arguments));
+    // The pipe holds only a part of the answers, so the rest are searched for after the cut.
+    let mut command = folder.command(&[&["solve", "--json"], &arguments[..]].concat());
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+    for table in fs::read_dir(folder.path("cache")).unwrap() {
+        fs::File::create(table.unwrap().path()).unwrap();
+    }
+    let mut output = child.wait_with_output().unwrap();
+    output.stdout.insert(0, b'{');
+    assert_eq!(lengths(Printed::of(0, output).json()), undisturbed);
+}
+
+#[test]
 fn a_cache_that_cannot_be_written_means_tables_in_memory() {
     // Permissions do not bind root, but nobody can make a folder where a file is.
     let folder = Folder::new();
@@ -112,13 +133,9 @@ fn a_cache_that_cannot_be_written_means_tables_in_memory() {
 
 /// The program, under a limit that the shell sets.
 #[cfg(unix)]
-fn limited(folder: &Folder, limit: &str, arguments: &[&str]) -> Output {
+pub fn limited(folder: &Folder, limit: &str, arguments: &[&str]) -> Output {
     let mut command = Command::new("sh");
-    command.args([
-        "-c",
-        &format!("trap '' XFSZ; ulimit {limit}; exec \"$0\" \"$@\""),
-        env!("CARGO_BIN_EXE_slidelab"),
-    ]);
+    command.args(["-c", &format!("ulimit {limit}; exec \"$0\" \"$@\""), env!("CARGO_BIN_EXE_slidelab")]);
     command
         .args(arguments)
         .current_dir(&folder.0)
@@ -155,9 +172,13 @@ fn processes_that_build_one_table_all_succeed() {
 fn clearing_the_cache_deletes_only_tables() {
     let folder = Folder::new();
     folder.run(0, &["tables", "build", "--size", "2x3"]);
-    folder.write("cache/thesis.table", "mine");
-    folder.run(0, &["tables", "clear"]);
-    assert_eq!(only_table(&folder), folder.path("cache/thesis.table"));
+    for name in ["thesis", "pdb-mine", "automaton-4x4-depth4", "unfinished-work"] {
+        let name = format!("cache/{name}.table");
+        folder.write(&name, "mine");
+        folder.run(0, &["tables", "clear"]).notes("another program's");
+        assert_eq!(only_table(&folder), folder.path(&name));
+        fs::remove_file(folder.path(&name)).unwrap();
+    }
 }
 
 const HARDEST: &str = "0C9DFBAE37254861";

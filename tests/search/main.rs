@@ -7,6 +7,8 @@ mod guarantees;
 mod learned;
 mod limits;
 mod manual;
+mod one_result;
+mod outputs;
 mod paths;
 mod reference;
 #[path = "../common/signals.rs"]

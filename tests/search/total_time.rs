@@ -76,3 +76,21 @@ fn a_contest_answers_every_solvable_board() {
     assert!(folder.read("answers.txt").starts_with("0001 123456789A0BDEFC BC"));
     folder.run(2, &["solve", "in.txt", "--total-time", "1s", "--trace", "traces"]).notes("--total-time");
 }
+
+#[test]
+fn tables_that_shorten_no_answer_get_little_of_the_budget() {
+    let folder = Folder::new();
+    generated(&folder, &["--count", "4", "--size", "5x5"]);
+    // Eight threads are priced at a sixth of a second for the 6-6-6-6 tables.
+    let printed = folder.run(0, &["solve", "in.txt", "--total-time", "1s", "--threads", "8"]);
+    assert!(!printed.notes.contains("Building"), "{}", printed.notes);
+}
+
+#[test]
+fn no_search_is_set_up_once_the_time_is_spent() {
+    let folder = Folder::new();
+    generated(&folder, &["--count", "300", "--puzzle", "grid", "--size", "256"]);
+    let answers = folder.solve(4, &["in.txt", "--puzzle", "grid", "--total-time", "1ms"]);
+    assert_eq!(numbers(&answers, "peak_bytes"), [0.0; 300]);
+    assert!(answers.iter().all(|answer| answer["status"] == "time-limit"));
+}

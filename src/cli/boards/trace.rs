@@ -13,7 +13,7 @@ use super::input::{Input, Task};
 use crate::catalog::{Amount, Family, Outcome, Solution, StrategyChoice};
 use crate::domains::tiles::formats;
 use crate::domains::tiles::{Board, Step};
-use crate::formats::OutputFile;
+use crate::formats::{Ledger, OutputFile};
 use crate::search::{Explored, Run, Stop};
 
 const FILES: [&str; 3] = ["Nodes.txt", "NodesInfo.txt", "nodePath.txt"];
@@ -35,7 +35,7 @@ fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl<'i> Traces<'i> {
-    /// Makes the folder, and checks that it can be written.
+    /// Makes the folder, and checks that it can be written and that no other program's trace is in the way.
     pub(in crate::cli) fn new(
         folder: &'i Path,
         input: &'i Input,
@@ -44,19 +44,35 @@ impl<'i> Traces<'i> {
     ) -> anyhow::Result<Self> {
         let (strategy, logs, finished) = (strategy.clone(), Mutex::default(), AtomicUsize::new(0));
         let traces = Traces { input, sources, folder, strategy, logs, finished };
-        traces.open(0).with_context(|| format!("cannot trace to {}", folder.display()))?;
+        let checked = traces
+            .open(0)
+            .and_then(|_| (0..input.tasks.len()).try_for_each(|place| traces.ledger(place).map(drop)));
+        checked.with_context(|| format!("cannot trace to {}", folder.display()))?;
         Ok(traces)
     }
 
-    fn paths(&self, place: usize) -> [PathBuf; 3] {
-        let own = if self.input.tasks.len() > 1 { format!("{:04}", place + 1) } else { String::new() };
-        FILES.map(|name| self.folder.join(&own).join(name))
+    fn folder_of(&self, place: usize) -> PathBuf {
+        self.folder.join(if self.input.tasks.len() > 1 { format!("{:04}", place + 1) } else { String::new() })
+    }
+
+    /// The list of what earlier traces wrote in a board's folder, if it covers all that this one would replace. Students'
+    /// programs write files of the same names and format, so nothing else tells them from ours.
+    fn ledger(&self, place: usize) -> io::Result<Ledger> {
+        let folder = self.folder_of(place);
+        let ledger = Ledger::open(&folder, "trace")?;
+        match FILES.into_iter().find(|name| !ledger.is_replaceable(name)) {
+            Some(name) => Err(io::Error::other(format!(
+                "{} is not known to be slidelab's; move it, or choose another folder",
+                folder.join(name).display()
+            ))),
+            None => Ok(ledger),
+        }
     }
 
     fn open(&self, place: usize) -> io::Result<[OutputFile; 3]> {
-        let paths = self.paths(place);
-        paths[0].parent().map(fs::create_dir_all).transpose()?;
-        let [nodes, info, path] = paths.map(|path| OutputFile::create(&path, &self.sources));
+        let folder = self.folder_of(place);
+        fs::create_dir_all(&folder)?;
+        let [nodes, info, path] = FILES.map(|name| OutputFile::create(&folder.join(name), &self.sources));
         Ok([nodes?, info?, path?])
     }
 
@@ -85,29 +101,33 @@ impl<'i> Traces<'i> {
         let steps = formats::parse_steps(solution.map_or("", |solution| &solution.moves))?;
         let log = locked(&self.logs).remove(&place).and_then(Arc::into_inner);
         let log = log.map(|log| log.into_inner().unwrap_or_else(PoisonError::into_inner)).transpose()?;
-        let [nodes_path, info_path, path_path] = self.paths(place);
+        let mut ledger = self.ledger(place)?;
+        let [nodes_name, info_name, path_name] = FILES;
+        let mut written = Vec::new();
         match log.filter(|log| log.count > 0 || solution.is_some_and(|solution| solution.length == 0)) {
-            Some(log) => log.finish(solution, steps.last().copied())?,
-            None => {
-                [nodes_path, info_path].iter().try_for_each(|stale| remove(stale))?;
-                if place == 0 && solution.is_some() {
-                    let name = self.strategy.name();
-                    note!(
-                        "note: {name} keeps no tree of nodes, so its trace is the path alone; bfs and astar keep one"
-                    );
-                }
+            Some(log) => {
+                log.finish(solution, steps.last().copied())?;
+                written.extend([nodes_name, info_name]);
             }
+            None if place == 0 && solution.is_some() => {
+                let name = self.strategy.name();
+                note!(
+                    "note: {name} keeps no tree of nodes, so its trace is the path alone; bfs and astar keep one"
+                );
+            }
+            None => {}
         }
-        if solution.is_none() {
-            return Ok(remove(&path_path)?);
+        if solution.is_some() {
+            formats::write_path(&mut path, puzzle, board, &steps)?;
+            path.commit()?;
+            written.push(path_name);
         }
-        formats::write_path(&mut path, puzzle, board, &steps)?;
-        Ok(path.commit()?)
+        for name in written {
+            ledger.adopt(name);
+            ledger.keep(name);
+        }
+        Ok(ledger.finish()?)
     }
-}
-
-fn remove(stale: &Path) -> io::Result<()> {
-    if stale.is_file() { fs::remove_file(stale) } else { Ok(()) }
 }
 
 /// `Nodes.txt` and `NodesInfo.txt`, in which line n and row n are node n.

@@ -1,7 +1,7 @@
 //! `solve`, for a host.
 
 use std::num::NonZeroUsize;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
 
 use hashbrown::HashMap;
@@ -9,7 +9,7 @@ use hashbrown::HashMap;
 use super::function::catalog_with;
 use super::{Error, Function, bad_input};
 use crate::catalog::{Batch, Catalog, Instance, Ladder, Outcome, SomePuzzle, Workload};
-use crate::cli::search::{OPEN_ENDED_TIME, threads_of};
+use crate::cli::search::{OPEN_ENDED_TIME, optimum, threads_of};
 use crate::domains::tiles::PuzzleKind;
 use crate::formats::{parse_bytes, parse_duration};
 use crate::machine;
@@ -41,7 +41,8 @@ pub struct Answer {
 }
 
 impl Request {
-    /// Solves instances of any puzzles, and gives their answers in the same order.
+    /// Solves instances of any puzzles, and gives their answers in the same order. Those that `interrupt` stops get
+    /// theirs too.
     pub fn solve(&self, instances: &[Instance], interrupt: &Arc<AtomicBool>) -> Result<Vec<Answer>, Error> {
         let catalog = catalog_with(&self.functions, interrupt);
         let mut groups: HashMap<&SomePuzzle, Vec<usize>> = HashMap::new();
@@ -60,14 +61,12 @@ impl Request {
         for (Plan { ladder, limits }, places) in plans.iter().zip(&groups) {
             let start = |_, limits| Run::new(limits).interrupted_by(Arc::clone(interrupt));
             let finish = |number: usize, outcome| _ = outcomes[places[number]].set(outcome);
-            Batch { ladder, cache: &cache, limits: *limits, threads, start: &start, finish: &finish }
-                .solve(&places.iter().map(|&place| &instances[place]).collect::<Vec<_>>())?;
-            if interrupt.load(Relaxed) {
-                return Err(Error::Interrupted);
-            }
+            let batch =
+                Batch { ladder, cache: &cache, limits: *limits, threads, start: &start, finish: &finish };
+            batch.solve_all(&places.iter().map(|&place| &instances[place]).collect::<Vec<_>>());
         }
         let answer = |(instance, outcome): (&Instance, OnceLock<Outcome>)| {
-            let outcome = outcome.into_inner().ok_or(Error::Interrupted)?;
+            let outcome = optimum::checked(instance, outcome.into_inner().unwrap_or_else(Outcome::not_begun));
             let path = outcome.solution.as_ref().map(|solution| solution.path.clone());
             let json = outcome.into_json(instance, self.moves_of_blank).map_err(bad_input)?;
             Ok(Answer { json, path })

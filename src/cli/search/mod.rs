@@ -1,5 +1,6 @@
 //! What `solve` and `contest` share: their options, and the way from instances to outcomes in input order.
 
+pub(super) mod optimum;
 mod reserve;
 mod shares;
 mod tally;
@@ -18,15 +19,18 @@ use super::boards::input::Task;
 use super::input::Given;
 use super::{Context, Exit, bad_input};
 use crate::catalog::{
-    Amount, Batch, Instance, Ladder, Outcome, Solvability, SomePuzzle, Status, StopReason, StrategyChoice,
-    Workload,
+    Batch, Ladder, Outcome, Solvability, SomePuzzle, Status, StopReason, StrategyChoice, Workload,
 };
 use crate::formats::{parse_bytes, parse_duration};
+use crate::report::text;
 use crate::search::{Limits, Run, memory};
 use crate::{machine, parallel};
 
 /// The time that an open-ended strategy, such as `auto`, takes for an instance, unless there is a limit on time or nodes.
 pub(super) const OPEN_ENDED_TIME: Duration = Duration::from_secs(5);
+
+/// A total time that is passed by less than this was kept as well as a system's scheduler allows.
+const UNNOTICED: Duration = Duration::from_millis(100);
 
 #[derive(clap::Args)]
 pub(super) struct SearchArgs {
@@ -151,7 +155,8 @@ impl<'a> Search<'a> {
             .map(|domain| domain.quickest_strategy);
         let strategy =
             catalog.strategy_for(self.input.domain, quickest.unwrap_or("greedy"))?.allowing_inadmissible();
-        for Group { quick, places, .. } in &mut self.groups {
+        for Group { ladder, quick, places } in &mut self.groups {
+            ladder.shares_total_time = true;
             let workload =
                 Workload { catalog, strategy: &strategy, heuristic: None, instances: places.len() };
             *quick = self.input.instances[places[0]].puzzle.ladder(&workload).ok();
@@ -167,7 +172,7 @@ impl<'a> Search<'a> {
         watch: impl Fn(usize, Run) -> Run + Sync,
         take: impl FnMut(usize, Outcome) -> anyhow::Result<()> + Send,
     ) -> anyhow::Result<Exit> {
-        let instances = &self.input.instances;
+        let (instances, interrupt) = (&self.input.instances, context.interrupt());
         for instance in instances.iter().filter(|it| it.solvability() == Ok(Solvability::Unsolvable)) {
             let advice = Task::of(instance).map(|task| super::boards::check::advice(&task));
             let advice = advice
@@ -175,15 +180,22 @@ impl<'a> Search<'a> {
                 .unwrap_or_default();
             note!("{}", format!("{} is unsolvable. {advice}", self.input.place(instance)).trim_end());
         }
-        let mut queue = InOrder { take, next: 0, early: BTreeMap::new(), ended: Ok(Exit::Success) };
+        let mut queue =
+            InOrder { take, next: 0, early: BTreeMap::new(), last_error: None, ended: Ok(Exit::Success) };
         if let Some((total, printed)) = self.total_time {
-            for (place, outcome) in total_time::solve(self, total, printed, context)?.into_iter().enumerate()
-            {
+            for (place, outcome) in total_time::solve(self, total, printed, context).into_iter().enumerate() {
                 queue.add(self.input, place, outcome);
+            }
+            let taken = context.started.elapsed();
+            if taken.saturating_sub(total) > (total / 10).max(UNNOTICED) {
+                let taken = text::seconds(taken.as_secs_f64());
+                note!(
+                    "note: --total-time was too short for reading, first answers and output; the run took {taken}"
+                );
             }
             return queue.ended;
         }
-        let (interrupt, cache) = (context.interrupt(), context.tables_on(self.threads));
+        let cache = context.tables_on(self.threads);
         let queue = Mutex::new(queue);
         for Group { ladder, places, .. } in &self.groups {
             let start = |number: usize, limits| {
@@ -196,9 +208,15 @@ impl<'a> Search<'a> {
                     interrupt.store(true, Relaxed);
                 }
             };
-            let (limits, threads) = (self.limits, self.threads);
-            Batch { ladder, cache: &cache, limits, threads, start: &start, finish: &finish }
-                .solve(&places.iter().map(|&place| &instances[place]).collect::<Vec<_>>())?;
+            let batch = Batch {
+                ladder,
+                cache: &cache,
+                limits: self.limits,
+                threads: self.threads,
+                start: &start,
+                finish: &finish,
+            };
+            batch.solve_all(&places.iter().map(|&place| &instances[place]).collect::<Vec<_>>());
         }
         queue.into_inner().unwrap_or_else(PoisonError::into_inner).ended
     }
@@ -209,6 +227,8 @@ struct InOrder<F> {
     take: F,
     next: usize,
     early: BTreeMap<usize, Outcome>,
+    /// Tables that cannot be built fail every instance alike, and that is said once.
+    last_error: Option<String>,
     ended: anyhow::Result<Exit>,
 }
 
@@ -219,34 +239,22 @@ impl<F: FnMut(usize, Outcome) -> anyhow::Result<()>> InOrder<F> {
             && let Some(outcome) = self.early.remove(&self.next)
         {
             let instance = &input.instances[self.next];
-            let mut exit = exit_of(&outcome);
-            if let Some(error) = outcome.error.clone().or_else(|| contradiction(instance, &outcome)) {
+            let outcome = optimum::checked(instance, outcome);
+            if let Some(error) = outcome.error.as_ref().filter(|_| outcome.error != self.last_error) {
                 note!("error: {}: {error}", input.place(instance));
-                exit = exit.max(Exit::Error);
             }
+            self.last_error = outcome.error.clone().filter(|_| outcome.status == Status::Error);
+            let exit = exit_of(&outcome);
             self.ended = (self.take)(self.next, outcome).map(|()| worst.max(exit));
             self.next += 1;
         }
     }
 }
 
-/// How an outcome conflicts with the optimum of a scenario, if it does.
-fn contradiction(instance: &Instance, outcome: &Outcome) -> Option<String> {
-    let stated = Amount::nearest(instance.rounded_optimum?);
-    let cost = outcome.solution.as_ref().map(|solution| instance.amount(solution.cost));
-    let bound = instance.amount(outcome.lower_bound);
-    let found = match cost {
-        Some(cost) if cost < stated && !stated.may_stand_for(cost) => format!("a path costs {cost}"),
-        _ if bound > stated && !stated.may_stand_for(bound) => format!("no path costs less than {bound}"),
-        _ => return None,
-    };
-    Some(format!("the file gives {stated} as the optimum, but {found}; is the map the right one?"))
-}
-
 fn exit_of(outcome: &Outcome) -> Exit {
     match (outcome.status, outcome.stop_reason) {
         (_, StopReason::Interrupted) => Exit::Interrupted,
-        (_, StopReason::Error) => Exit::Error,
+        _ if outcome.error.is_some() => Exit::Error,
         (Status::Solved, _) => Exit::Success,
         (Status::Unsolvable, _) => Exit::Unsolvable,
         _ => Exit::NoSolution,

@@ -1,6 +1,7 @@
 //! The time that a budget keeps back for printing. It grows as the answers come.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
 
 use super::tally::Tally;
 
@@ -8,12 +9,13 @@ const NANOSECONDS_FOR_AN_ANSWER: u64 = 10_000;
 const NANOSECONDS_FOR_A_MOVE: u64 = 100;
 const NANOSECONDS_FOR_AN_INCUMBENT: u64 = 700;
 
-/// What is printed of each outcome.
-#[derive(Clone, Copy)]
-pub(in crate::cli) enum Printed {
-    Answer,
-    /// On a grid, A* raises its bound hundreds of times, so this can be far longer than the answer.
-    AnswerAndIncumbents,
+/// What is written of each outcome, beside its answer.
+#[derive(Clone, Copy, Default)]
+pub(in crate::cli) struct Printed {
+    /// On a grid, A* raises its bound hundreds of times, so these can be far longer than the answer.
+    pub(in crate::cli) incumbents: bool,
+    /// The time for the picture of a solution, or zero.
+    pub(in crate::cli) picture: Duration,
 }
 
 pub(super) struct Reserve {
@@ -40,12 +42,11 @@ impl Reserve {
 
     fn nanoseconds_for(&self, tally: &Tally) -> u64 {
         let Some(outcome) = &tally.outcome else { return 0 };
-        let moves = outcome.solution.as_ref().map_or(0, |solution| solution.length);
-        let incumbents = match self.printed {
-            Printed::Answer => 0,
-            Printed::AnswerAndIncumbents => outcome.improvements.len(),
-        };
-        NANOSECONDS_FOR_A_MOVE * moves as u64 + NANOSECONDS_FOR_AN_INCUMBENT * incumbents as u64
+        let solution = outcome.solution.as_ref().map_or(0, |solution| {
+            NANOSECONDS_FOR_A_MOVE * solution.length as u64 + self.printed.picture.as_nanos() as u64
+        });
+        let incumbents = if self.printed.incumbents { outcome.improvements.len() } else { 0 };
+        solution + NANOSECONDS_FOR_AN_INCUMBENT * incumbents as u64
     }
 }
 
@@ -62,17 +63,18 @@ mod tests {
 
     #[test]
     fn incumbents_count_once_and_only_where_they_are_printed() {
-        let growth = |printed, counts: &[u32]| {
+        let growth = |incumbents, counts: &[u32]| {
+            let printed = Printed { incumbents, ..Printed::default() };
             let (reserve, mut tally) = (Reserve::new(0, printed), Tally::default());
             for &count in counts {
                 reserve.follow(&mut tally, |tally| tally.outcome = with_bounds(count));
             }
             reserve.seconds()
         };
-        let thousand = growth(Printed::AnswerAndIncumbents, &[1000]);
+        let thousand = growth(true, &[1000]);
         assert!(thousand > 0.0);
-        assert_eq!(growth(Printed::AnswerAndIncumbents, &[2000]), 2.0 * thousand);
-        assert_eq!(growth(Printed::AnswerAndIncumbents, &[300, 2000, 1000]), thousand);
-        assert_eq!(growth(Printed::Answer, &[1000]), 0.0);
+        assert_eq!(growth(true, &[2000]), 2.0 * thousand);
+        assert_eq!(growth(true, &[300, 2000, 1000]), thousand);
+        assert_eq!(growth(false, &[1000]), 0.0);
     }
 }

@@ -14,13 +14,17 @@ use super::reserve::{Printed, Reserve};
 use super::shares::{Claim, Purse, granted};
 use super::tally::Tally;
 use super::{Group, Search};
-use crate::catalog::{Batch, Outcome, PrepareError, Status, StopReason};
+use crate::catalog::{Batch, Outcome, Status, StopReason};
 use crate::cli::Context;
 use crate::search::{Limits, Run};
 use crate::tables::TableCache;
 
 /// A first search that is cut off leaves nothing, so it may take this many times its share.
 const FIRST_ANSWER_PATIENCE: f64 = 10.0;
+/// If even that is too short, as when there are more instances than the time can serve, turns grow by this factor
+/// with each one that is cut off, and shrink by the other with each answer. Most of the time then goes to answers.
+const GROWTH_AFTER_A_CUT: f64 = 2.0;
+const SHRINKAGE_AFTER_AN_ANSWER: f64 = 0.9;
 /// The first round is short: it settles the easy instances, and shows the gaps of the others.
 const FIRST_ROUND_SHARE: f64 = 0.1;
 /// Setting up a search and replaying its answer would take most of a shorter turn.
@@ -48,20 +52,29 @@ struct Rounds<'a> {
     total: f64,
     reserve: Reserve,
     tallies: Vec<Mutex<Tally>>,
+    /// Set when the searches must end, or by Ctrl-C. That stops a table's build too.
+    stop: Arc<AtomicBool>,
+    cache: TableCache,
+    least_first_turn: Mutex<f64>,
 }
 
 /// The outcome of each instance, in input order.
-pub(super) fn solve(
-    search: &Search,
-    total: Duration,
-    printed: Printed,
-    context: &Context,
-) -> anyhow::Result<Vec<Outcome>> {
-    let tallies = search.input.instances.iter().map(|_| Mutex::default()).collect();
-    let reserve = Reserve::new(search.input.instances.len(), printed);
-    let rounds = Rounds { search, context, total: total.as_secs_f64(), reserve, tallies };
-    rounds.answer_all()?;
-    rounds.improve()?;
+pub(super) fn solve(search: &Search, total: Duration, printed: Printed, context: &Context) -> Vec<Outcome> {
+    let stop = Arc::default();
+    let rounds = Rounds {
+        search,
+        context,
+        total: total.as_secs_f64(),
+        reserve: Reserve::new(search.input.instances.len(), printed),
+        tallies: search.input.instances.iter().map(|_| Mutex::default()).collect(),
+        cache: context.tables_on(search.threads).interrupted_by(Arc::clone(&stop)),
+        stop,
+        least_first_turn: Mutex::new(0.0),
+    };
+    rounds.with_timer(|| {
+        rounds.answer_all();
+        rounds.improve();
+    });
     let outcome = |tally: Mutex<Tally>| {
         let tally = tally.into_inner().unwrap_or_else(PoisonError::into_inner);
         let mut outcome = tally.outcome.unwrap_or_else(Outcome::not_begun);
@@ -75,7 +88,7 @@ pub(super) fn solve(
         }
         outcome
     };
-    Ok(rounds.tallies.into_iter().map(outcome).collect())
+    rounds.tallies.into_iter().map(outcome).collect()
 }
 
 fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -95,37 +108,35 @@ impl Rounds<'_> {
             - self.reserve.seconds()
     }
 
-    fn answer_all(&self) -> Result<(), PrepareError> {
+    fn answer_all(&self) {
         let claim = |place| Claim { place, weight: 1.0, least_seconds: 0.0 };
         let mut claims: Vec<Claim> = (0..self.tallies.len()).map(claim).collect();
         // Those that their equal share did not answer divide what the others left.
         while !claims.is_empty() {
             let waiting = claims.len();
-            self.round(Stage::FirstAnswers, &claims, self.end())?;
+            self.round(Stage::FirstAnswers, &claims, self.end());
             claims.retain(|claim| {
                 let tally = locked(&self.tallies[claim.place]);
                 tally.outcome.as_ref().is_some_and(|outcome| outcome.status == Status::TimeLimit)
             });
-            if claims.len() == waiting {
+            if claims.len() == waiting || self.stop.load(Relaxed) {
                 break;
             }
         }
-        Ok(())
     }
 
-    fn improve(&self) -> Result<(), PrepareError> {
+    fn improve(&self) {
         let threads = self.search.threads;
         let mut share = if self.tallies.len() > threads { FIRST_ROUND_SHARE } else { 1.0 };
-        while !self.context.interrupt().load(Relaxed) {
+        while !self.stop.load(Relaxed) {
             let seconds = share * (self.end() - self.now());
             let claims = granted(self.claims(), seconds, threads);
             if claims.is_empty() && share == 1.0 {
                 break;
             }
-            self.round(Stage::Improvement, &claims, self.now() + seconds)?;
+            self.round(Stage::Improvement, &claims, self.now() + seconds);
             share = 1.0;
         }
-        Ok(())
     }
 
     fn claims(&self) -> Vec<Claim> {
@@ -154,7 +165,7 @@ impl Rounds<'_> {
     }
 
     /// Gives each claim a turn before `end`. The puzzles go one after another, each with its claims' share.
-    fn round(&self, stage: Stage, claims: &[Claim], end: f64) -> Result<(), PrepareError> {
+    fn round(&self, stage: Stage, claims: &[Claim], end: f64) {
         let groups = &self.search.groups;
         let mut group_of = vec![0; self.tallies.len()];
         for (number, group) in groups.iter().enumerate() {
@@ -166,40 +177,31 @@ impl Rounds<'_> {
         }
         let weight = |claims: &[Claim]| claims.iter().map(|claim| claim.weight).sum::<f64>();
         let mut weight_left = weight(claims);
-        self.until_the_end(|stop| {
-            let cache = self.context.tables_on(self.search.threads).interrupted_by(Arc::clone(stop));
-            for (group, claims) in groups.iter().zip(&by_group).filter(|(_, claims)| !claims.is_empty()) {
-                let left = (end.min(self.end()) - self.now()).max(0.0);
-                let seconds = left * (weight(claims) / weight_left).min(1.0);
-                weight_left -= weight(claims);
-                self.take_turns(stage, group, claims, seconds, (&cache, stop))?;
-            }
-            Ok(())
-        })
+        for (group, claims) in groups.iter().zip(&by_group).filter(|(_, claims)| !claims.is_empty()) {
+            let left = (end.min(self.end()) - self.now()).max(0.0);
+            let seconds = left * (weight(claims) / weight_left).min(1.0);
+            weight_left -= weight(claims);
+            self.take_turns(stage, group, claims, seconds);
+        }
     }
 
-    fn take_turns(
-        &self,
-        stage: Stage,
-        group: &Group,
-        claims: &[Claim],
-        seconds: f64,
-        (cache, stop): (&TableCache, &Arc<AtomicBool>),
-    ) -> Result<(), PrepareError> {
+    fn take_turns(&self, stage: Stage, group: &Group, claims: &[Claim], seconds: f64) {
         let Search { strategy, input, limits, threads, .. } = self.search;
         let ladder = match (stage, &group.quick) {
             (Stage::Improvement, _) => &group.ladder,
             (Stage::FirstAnswers, Some(quick)) => quick,
-            (Stage::FirstAnswers, None) => return Ok(()),
+            (Stage::FirstAnswers, None) => return,
         };
         let purse = Mutex::new(Purse::new(claims, self.now() + seconds, *threads));
         let start = |number: usize, limits: Limits| {
             let claim = claims[number];
-            let patience = if stage == Stage::FirstAnswers { FIRST_ANSWER_PATIENCE } else { 1.0 };
-            let turn = patience * locked(&purse).draw(claim, self.now());
+            let mut turn = locked(&purse).draw(claim, self.now());
+            if stage == Stage::FirstAnswers {
+                turn = (FIRST_ANSWER_PATIENCE * turn).max(*locked(&self.least_first_turn));
+            }
             let mut tally = locked(&self.tallies[claim.place]);
-            let turn = Duration::from_secs_f64(turn).min(self.allowance(&tally));
-            let mut run = Run::new(limits.with_time(turn)).interrupted_by(Arc::clone(stop));
+            let turn = Duration::try_from_secs_f64(turn).unwrap_or(Duration::MAX).min(self.allowance(&tally));
+            let mut run = Run::new(limits.with_time(turn)).interrupted_by(Arc::clone(&self.stop));
             if stage == Stage::Improvement {
                 // A turn that came out short must still count, or the rounds would never end.
                 tally.longest_turn = turn.max(Duration::from_secs_f64(claim.least_seconds));
@@ -213,31 +215,42 @@ impl Rounds<'_> {
             let place = claims[number].place;
             locked(&purse).settle(place);
             let was_cut_off = matches!(outcome.stop_reason, StopReason::TimeLimit | StopReason::Interrupted);
+            if stage == Stage::FirstAnswers {
+                let mut least = locked(&self.least_first_turn);
+                *least = match outcome.status {
+                    Status::TimeLimit => least.max(GROWTH_AFTER_A_CUT * outcome.seconds),
+                    _ => SHRINKAGE_AFTER_AN_ANSWER * *least,
+                };
+            }
             let mut tally = locked(&self.tallies[place]);
             tally.is_done |= stage == Stage::Improvement && !was_cut_off;
             self.reserve.follow(&mut tally, |tally| tally.add(outcome));
         };
-        // The batch chooses its tables by the sum of these limits.
-        let limits = limits.with_time(Duration::from_secs_f64(seconds / claims.len() as f64));
-        let instances: Vec<_> = claims.iter().map(|claim| &input.instances[claim.place]).collect();
-        Batch { ladder, cache, limits, threads: *threads, start: &start, finish: &finish }.solve(&instances)
+        let batch = Batch {
+            ladder,
+            cache: &self.cache,
+            // The batch chooses its tables by the sum of these limits.
+            limits: limits.with_time(Duration::from_secs_f64(seconds / claims.len() as f64)),
+            threads: *threads,
+            start: &start,
+            finish: &finish,
+        };
+        batch.solve_all(&claims.iter().map(|claim| &input.instances[claim.place]).collect::<Vec<_>>());
     }
 
-    /// Does some work with a flag that is set when the searches must end, or by Ctrl-C. That stops a table's build too.
-    fn until_the_end<T>(&self, work: impl FnOnce(&Arc<AtomicBool>) -> T) -> T {
-        let stop = Arc::new(AtomicBool::new(false));
+    /// Does some work beside a thread that sets `stop`.
+    fn with_timer(&self, work: impl FnOnce()) {
         let interrupt = self.context.interrupt();
         thread::scope(|scope| {
             let (_working, done) = mpsc::channel::<()>();
-            let flag = &stop;
             scope.spawn(move || {
                 while let Ok(left) = Duration::try_from_secs_f64(self.end() - self.now())
                     && !interrupt.load(Relaxed)
                     && done.recv_timeout(left.min(TICK)) == Err(RecvTimeoutError::Timeout)
                 {}
-                flag.store(true, Relaxed);
+                self.stop.store(true, Relaxed);
             });
-            work(&stop)
-        })
+            work();
+        });
     }
 }

@@ -63,16 +63,13 @@ pub(super) fn run(arguments: &Arguments, puzzle: &PuzzleOptions, context: &Conte
     let improves = context.catalog.strategy_for(given.domain, usual).is_ok_and(is_anytime);
     let usual = if arguments.total.total_time.is_some() && !improves { "anastar" } else { usual };
     let strategy = arguments.strategy.as_deref().unwrap_or(usual);
-    let printed = if arguments.json { Printed::AnswerAndIncumbents } else { Printed::Answer };
-    let mut search = Search::new(strategy, &arguments.search, &given, context)?.within(
-        &arguments.total,
-        printed,
-        &arguments.search,
-        context,
-    )?;
+    let search = Search::new(strategy, &arguments.search, &given, context)?;
+    let pictures = arguments.picture.as_ref().map(|file| Pictures::new(file, &given)).transpose()?;
+    let picture = pictures.as_ref().map(Pictures::time_for_one).unwrap_or_default();
+    let printed = Printed { incumbents: arguments.json, picture };
+    let mut search = search.within(&arguments.total, printed, &arguments.search, context)?;
     let is_single = given.instances.len() == 1;
 
-    let pictures = arguments.picture.as_ref().map(|file| Pictures::new(file, &given)).transpose()?;
     let boards = arguments.trace.as_ref().map(|_| boards_to_trace(&given)).transpose()?;
     let sources = std::iter::once(&*arguments.input).chain(puzzle.given("goal")).map(Path::new).collect();
     let traces = arguments.trace.as_ref().zip(boards.as_ref());
@@ -101,19 +98,22 @@ pub(super) fn run(arguments: &Arguments, puzzle: &PuzzleOptions, context: &Conte
     if arguments.csv {
         writeln!(io::stdout(), "{}", output::CSV_HEADER)?;
     }
-    search.run(context, watch, |place, outcome| {
+    // A trace or a picture that cannot be written is no reason to withhold the answers.
+    let mut unwritten = None;
+    let exit = search.run(context, watch, |place, outcome| {
         let instance = &given.instances[place];
-        traces.iter().try_for_each(|traces| traces.finish_next(&outcome))?;
-        if let Some((pictures, solution)) = pictures.as_ref().zip(outcome.solution.as_ref()) {
-            pictures.write(place, solution)?;
-        }
+        let traced = traces.iter().try_for_each(|traces| traces.finish_next(&outcome));
+        let drawing = pictures.as_ref().zip(outcome.solution.as_ref());
+        let drawn = drawing.iter().try_for_each(|(pictures, solution)| pictures.write(place, solution));
+        unwritten = unwritten.take().or(traced.and(drawn).err());
         let text = match arguments {
             Arguments { json: true, .. } => outcome.into_json(instance, notation == Notation::Blank)?,
             Arguments { csv: true, .. } => output::as_csv(instance, &output::respelt(outcome, notation)?)?,
             _ => output::in_words(instance, &output::respelt(outcome, notation)?),
         };
         Ok(writeln!(io::stdout(), "{text}")?)
-    })
+    })?;
+    unwritten.map_or(Ok(exit), Err)
 }
 
 fn boards_to_trace(given: &Given) -> anyhow::Result<Input> {

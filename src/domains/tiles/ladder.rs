@@ -125,6 +125,8 @@ impl Chooser<'_> {
     fn rungs(&self) -> Result<Vec<Rung>, Refusal> {
         let mut rungs = Vec::new();
         let mut last_bytes = None;
+        let has_learned_guide =
+            self.workload.strategy.capabilities().anytime && self.puzzle.shape().cells() > 16;
         for level in &LEVELS {
             let Some(mut method) = self.with_groups_of(level.tiles) else { continue };
             // Beyond the 15-puzzle, tables take so long that the full automaton is always worth learning too.
@@ -139,7 +141,8 @@ impl Chooser<'_> {
             let bytes = tables.patterns.values().sum::<usize>();
             if bytes <= MOST_BYTES && last_bytes < Some(bytes) {
                 last_bytes = Some(bytes);
-                rungs.push(Rung::new(method, level.seconds, move |cache| tables.price(cache)));
+                let rung = Rung::new(method, level.seconds, move |cache| tables.price(cache));
+                rungs.push(rung.only_raising_bounds(has_learned_guide));
             }
         }
         rungs.extend(self.fitted_rung());

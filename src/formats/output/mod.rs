@@ -1,5 +1,6 @@
 //! Output files that are whole or absent.
 
+mod answers;
 mod draft;
 mod inputs;
 
@@ -46,6 +47,11 @@ impl OutputFile {
             Self::remove_dead_drafts(draft::folder_of(&file.target));
         }
         Ok(file)
+    }
+
+    /// The same for one of many files in a folder, where looking for dead drafts each time would take long.
+    pub(crate) fn create_another(target: &Path) -> io::Result<OutputFile> {
+        Self::probe(target, &[]).map_err(|cause| naming(target, cause))
     }
 
     fn probe(target: &Path, inputs: &[&Path]) -> io::Result<OutputFile> {

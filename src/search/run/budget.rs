@@ -101,18 +101,6 @@ impl Run {
         Ok(())
     }
 
-    /// Does some work before the search, whose time counts against the limit but goes to a counter of its own.
-    pub(crate) fn apart<T>(&mut self, counter: &'static str, work: impl FnOnce() -> T) -> T {
-        let before = Instant::now();
-        let done = work();
-        let spent = before.elapsed();
-        *self.counter(counter) += spent.as_secs_f64();
-        self.started += spent;
-        self.deadline.time = self.deadline.time.saturating_sub(spent);
-        self.limits.time = self.limits.time.map(|time| time.saturating_sub(spent));
-        done
-    }
-
     /// Counts generated nodes.
     #[inline(always)]
     pub fn generate(&mut self, nodes: usize) {

@@ -1,6 +1,10 @@
 //! Work shared among scoped threads.
 
+mod contention;
+
 use std::sync::{Mutex, PoisonError};
+
+pub(crate) use contention::Contention;
 
 /// Calls `work` on every item, on up to `threads` threads of which the caller's is one. Items are taken in
 /// order, by whichever thread is free.

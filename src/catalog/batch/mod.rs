@@ -1,0 +1,259 @@
+//! Many instances of one puzzle, on many threads, with tables chosen from the work in hand.
+//!
+//! Instances are solved on one rung of a [`Ladder`] until the next would pay for itself: because one instance has taken
+//! half as long as the next tables would, or because the instances so far show that the rest will. An instance that is cut
+//! off keeps its solution, its bound and its clock, and goes on with the better tables.
+
+mod pending;
+#[cfg(test)]
+mod tests;
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use pending::{Pending, settle_all};
+
+use super::{Family, Instance, Ladder, Method, Outcome, Solver};
+use crate::search::{End, Limits, Record, Run, Stop};
+use crate::tables::{TableCache, TableError};
+
+/// With the best tables, an instance that takes longer than this waits until it can have every thread.
+const LONG: Duration = Duration::from_secs(1);
+
+/// What building tables may take under any memory limit.
+const SPARE_BYTES: usize = 8 << 20;
+
+/// Tables are begun only if they are likely to take less than this share of the time that is left.
+const TABLES_SHARE: f64 = 0.4;
+/// The same within a total time, for tables that make no answer shorter.
+const TABLES_FOR_BOUNDS_SHARE: f64 = 0.05;
+/// They are given up once they have taken this many times that share.
+const TABLES_PATIENCE: f64 = 2.0;
+
+/// A shorter build says little about the machine.
+const TELLING_BUILD_SECONDS: f64 = 0.05;
+/// A build that was slower than this many times its price is more likely to have been suspended.
+const MOST_SLOWNESS: f64 = 8.0;
+
+/// What a batch may use, and where its results go. Instances are known by their place in the batch.
+pub(crate) struct Batch<'a> {
+    pub(crate) ladder: &'a Ladder,
+    pub(crate) cache: &'a TableCache,
+    /// For each instance. The memory limit holds for the whole batch too.
+    pub(crate) limits: Limits,
+    pub(crate) threads: usize,
+    /// Makes an instance's run, within the limits given.
+    pub(crate) start: &'a (dyn Fn(usize, Limits) -> Run + Sync),
+    /// Takes each outcome, in any order.
+    pub(crate) finish: &'a (dyn Fn(usize, Outcome) + Sync),
+}
+
+/// An instance that is not done.
+struct Job<'b> {
+    number: usize,
+    instance: &'b Instance,
+    spent: Duration,
+    /// A run that is to go on.
+    run: Option<Box<Run>>,
+    /// What a try that ran out of its share of the memory had found.
+    first_try: Option<Box<Record>>,
+}
+
+type Jobs<'f, 'b> = Pending<'f, Job<'b>, Outcome>;
+
+impl Batch<'_> {
+    /// Gives `finish` exactly one outcome for each instance. Tables that cannot be had are an outcome like any other.
+    pub(crate) fn solve_all(&self, instances: &[&Instance]) {
+        let job =
+            |(number, &instance)| Job { number, instance, spent: Duration::ZERO, run: None, first_try: None };
+        let passes = |jobs: &mut Jobs| {
+            jobs.pass(1, |_, job| self.first_method().turn_away(&*job.instance.start));
+            let solver = self.climb(jobs)?;
+            if self.workers(jobs) > 1 {
+                self.side_by_side(&solver, jobs);
+            }
+            Ok(solver)
+        };
+        settle_all(instances.iter().enumerate().map(job), self.finish, passes, |solver, job| match solver {
+            Ok(solver) => self.alone(solver, job),
+            Err(TableError::Interrupted) => Outcome::unsolved(Record::default(), Err(Stop::Interrupted)),
+            Err(error) => Outcome::failed(Record::default(), error.to_string()),
+        });
+    }
+
+    /// [`solve_all`](Self::solve_all), which never fails.
+    pub(crate) fn solve(&self, instances: &[&Instance]) -> Result<(), TableError> {
+        self.solve_all(instances);
+        Ok(())
+    }
+
+    fn first_method(&self) -> &Method {
+        &self.ladder.rungs[0].method
+    }
+
+    /// Whether the strategy constructs an answer at once. It is then worth starting even when time is up.
+    fn constructs_answers(&self) -> bool {
+        self.first_method().strategy.family() == Family::General
+    }
+
+    fn workers(&self, jobs: &Jobs) -> usize {
+        self.threads.min(jobs.len()).max(1)
+    }
+
+    /// Solves instances on ever higher rungs for as long as a higher one may pay, and gives the solver of the last.
+    fn climb(&self, jobs: &mut Jobs) -> Result<Solver, TableError> {
+        // With no job left, nobody sees the error.
+        if jobs.is_empty() || self.cache.check_interrupt().is_err() && !self.constructs_answers() {
+            return Err(TableError::Interrupted);
+        }
+        let start = self.ladder.best_start(jobs.iter().map(|job| job.instance), self.threads, self.cache);
+        let mut rung = (1..=start).rev().find(|&rung| self.price(rung, jobs, 1.0).is_some()).unwrap_or(0);
+        let mut solver = match self.prepare(rung, jobs) {
+            Err(_) if rung > 0 => {
+                rung = 0;
+                self.prepare(rung, jobs)?
+            }
+            solver => solver?,
+        };
+        while rung + 1 < self.ladder.rungs.len() {
+            let slowness = self.slowness(rung, &solver);
+            let Some(price) = self.price(rung + 1, jobs, slowness) else { break };
+            self.until_tables_pay(&solver, jobs, || self.on_this_machine(price, slowness));
+            // The pass has taken time, and may have shown that the machine is busy.
+            if jobs.is_empty() || self.price(rung + 1, jobs, slowness).is_none() {
+                break;
+            }
+            let Ok(better) = self.prepare(rung + 1, jobs) else { break };
+            (solver, rung) = (better, rung + 1);
+        }
+        Ok(solver)
+    }
+
+    /// How many times their price a rung's tables took to build, now or in the run that cached them.
+    fn slowness(&self, rung: usize, solver: &Solver) -> f64 {
+        let empty = TableCache::in_memory().with_threads(self.cache.threads());
+        let price = (self.ladder.rungs[rung].price)(&empty).seconds;
+        if price < TELLING_BUILD_SECONDS {
+            return 1.0;
+        }
+        (solver.table_seconds() / price).clamp(1.0, MOST_SLOWNESS)
+    }
+
+    /// The wall time of work that is priced at these seconds. A slow build may have been one on a busy machine, so the
+    /// two factors are not multiplied.
+    fn on_this_machine(&self, seconds: f64, slowness: f64) -> f64 {
+        seconds * slowness.max(self.ladder.contention.slowdown())
+    }
+
+    /// The wall time that a rung's tables are worth at most, if time is limited.
+    fn time_for_tables(&self, rung: usize, jobs: &Jobs) -> Option<f64> {
+        let limit = self.limits.time?;
+        let left: f64 = jobs.iter().map(|job| limit.saturating_sub(job.spent).as_secs_f64()).sum();
+        let is_luxury = self.ladder.shares_total_time && self.ladder.rungs[rung].only_raises_bounds;
+        Some(left * if is_luxury { TABLES_FOR_BOUNDS_SHARE } else { TABLES_SHARE })
+    }
+
+    /// A rung's price in seconds, if there is time and memory for it.
+    fn price(&self, rung: usize, jobs: &Jobs, slowness: f64) -> Option<f64> {
+        let room = self.limits.memory.unwrap_or(usize::MAX).max(SPARE_BYTES);
+        let price = (self.ladder.rungs[rung].price)(self.cache);
+        let seconds = self.on_this_machine(price.seconds, slowness);
+        let has_time = self.time_for_tables(rung, jobs).is_none_or(|most| seconds < most);
+        (price.bytes <= room && has_time).then_some(price.seconds)
+    }
+
+    /// Tables that were our own choice count against the time limits of the instances that wait for them.
+    fn prepare(&self, rung: usize, jobs: &mut Jobs) -> Result<Solver, TableError> {
+        let (started, most) = (Instant::now(), self.time_for_tables(rung, jobs).filter(|_| rung > 0));
+        let deadline = most.and_then(|most| started.checked_add(span(TABLES_PATIENCE * most)));
+        let solver = self.ladder.rungs[rung].method.prepare(&self.cache.until(deadline));
+        if most.is_some() {
+            let share = started.elapsed().div_f64(jobs.len() as f64);
+            jobs.iter_mut().for_each(|job| job.spent += share);
+        }
+        solver
+    }
+
+    /// Works through the instances until better tables, which take `price` seconds, would pay.
+    fn until_tables_pay(&self, solver: &Solver, jobs: &mut Jobs, price: impl Fn() -> f64 + Sync) {
+        let (count, workers) = (jobs.len(), self.workers(jobs));
+        let (started, tables_pay) = (Instant::now(), AtomicBool::new(false));
+        jobs.pass(workers, |place, job| {
+            // Better tables save a little over half of the rest. A few instances say little about it.
+            let (spent, price) = (started.elapsed().as_secs_f64(), price());
+            let rest = spent * (count - place) as f64 / place.max(1) as f64;
+            if tables_pay.load(Relaxed) || place > 0 && spent > price / 3.0 && rest > 2.0 * price {
+                tables_pay.store(true, Relaxed);
+                return None;
+            }
+            let outcome = self.attempt(solver, job, workers, span(price / 2.0));
+            tables_pay.fetch_or(job.run.is_some(), Relaxed);
+            outcome
+        });
+    }
+
+    /// Leaves the instances that need more than their share of the memory, or that could use more threads.
+    fn side_by_side(&self, solver: &Solver, jobs: &mut Jobs) {
+        let workers = self.workers(jobs);
+        let patience = if solver.method.strategy.capabilities().parallel { LONG } else { Duration::MAX };
+        jobs.pass(workers, |_, job| self.attempt(solver, job, workers, patience));
+    }
+
+    /// Searches for a while, with the share of one of some workers. Without an outcome, the job is ready to go on.
+    fn attempt(&self, solver: &Solver, job: &mut Job, workers: usize, patience: Duration) -> Option<Outcome> {
+        let mut run = self.take_up(solver, job, workers);
+        let budget = Limits::default().with_time(patience);
+        let ended = run.attempt(budget, |run| self.search(solver, job, run)).transpose();
+        job.spent = run.elapsed();
+        match ended {
+            // It had only its share of the memory, so it starts again when it can have all.
+            Some(Err(Stop::MemoryLimit)) if workers > 1 => job.first_try = Some(Box::new(job.record(run))),
+            Some(ended) => return Some(job.outcome(solver, ended, run)),
+            None => job.run = Some(Box::new(run)),
+        }
+        None
+    }
+
+    /// Searches to the end, with all the threads and all the memory.
+    fn alone(&self, solver: &Solver, job: &mut Job) -> Outcome {
+        let mut run = self.take_up(solver, job, 1);
+        let ended = self.search(solver, job, &mut run);
+        job.outcome(solver, ended, run)
+    }
+
+    fn take_up(&self, solver: &Solver, job: &mut Job, workers: usize) -> Run {
+        let limits = Limits { memory: self.limits.memory.map(|bytes| bytes / workers), ..self.limits };
+        let run = job.run.take().map_or_else(|| solver.fit((self.start)(job.number, limits)), |run| *run);
+        run.resumed(job.spent, limits.memory).with_threads(self.threads / workers)
+    }
+
+    fn search(&self, solver: &Solver, job: &Job, run: &mut Run) -> Result<End, Stop> {
+        if !self.constructs_answers() {
+            // A search may take long to set up, as on a large map, before it first looks at its limits.
+            run.check()?;
+        }
+        let start = &*job.instance.start;
+        if run.threads() > 1 {
+            return solver.search(start, run);
+        }
+        self.ladder.contention.measure(|| solver.search(start, run))
+    }
+}
+
+impl Job<'_> {
+    fn record(&mut self, run: Run) -> Record {
+        let mut record = run.finish();
+        if let Some(first_try) = self.first_try.take() {
+            record.keep_best_of(*first_try);
+        }
+        record
+    }
+
+    fn outcome(&mut self, solver: &Solver, ended: Result<End, Stop>, run: Run) -> Outcome {
+        solver.method.judge(&*self.instance.start, ended, self.record(run))
+    }
+}
+
+fn span(seconds: f64) -> Duration {
+    Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX)
+}
