@@ -5,7 +5,7 @@ use std::sync::Arc;
 use hashbrown::HashMap;
 
 use super::colours::ColouredManhattan;
-use super::pdb::{OwnPdb, Partition, PatternSet, Pdb, WeightedPdb};
+use super::pdb::{OwnPdb, Partition, PatternSet, Pdb, SharedSets, WeightedPdb};
 use super::torus::TorusWalks;
 use super::walking_distance::WalkingTables;
 use super::*;
@@ -102,7 +102,7 @@ fn on_all_of_3x3_aimed_at_a_start_with_its_blank_on_an_edge() {
 }
 
 #[test]
-fn tables_built_for_a_start_add_a_second_look_up_where_the_shared_ones_have_one() {
+fn tables_built_for_a_start_add_a_second_look_up_where_one_set_has_one() {
     let puzzle = Puzzle::new(PuzzleKind::Slide, Shape::FIFTEEN, None, CostModel::Unit).unwrap();
     let partition = Partition::new(&"4-4-4-3".parse().unwrap(), puzzle.goal(), CostModel::Unit).unwrap();
     let domain = Slide::<u64>::new(&puzzle, Arc::new(Automaton::parent_only(puzzle.shape())));
@@ -129,6 +129,101 @@ fn tables_built_for_a_start_add_a_second_look_up_where_the_shared_ones_have_one(
         let (row, column) = start.shape().position(start.blank());
         assert_eq!(gains == 0, row == column || row + column == 3, "{start}");
     }
+}
+
+/// A goal of this shape with its blank in this cell, its partition, and the tables for every start.
+fn shared_sets(shape: Shape, blank: usize, request: &str, cache: &TableCache) -> (Board, SharedSets) {
+    let mut tiles: Vec<Tile> = (1..shape.cells() as Tile).collect();
+    tiles.insert(blank, 0);
+    let goal = Board::new(shape, tiles).unwrap();
+    let partition = Partition::new(&request.parse().unwrap(), &goal, CostModel::Unit).unwrap();
+    let blanks: Vec<usize> = (0..shape.cells()).collect();
+    let sets = SharedSets::new(&partition, &goal, &blanks, cache).unwrap();
+    (goal, sets)
+}
+
+fn start_with_blank_in(blank: usize, goal: &Board) -> Board {
+    let puzzle = Puzzle::slide(goal.clone(), CostModel::Unit);
+    Generator::new(&puzzle, Scramble::Uniform, 7).find(|start| start.blank() == blank).unwrap()
+}
+
+#[test]
+fn shared_tables_are_admissible_and_consistent_towards_any_start() {
+    // On 2x3 a goal in the middle of a row has a mirror image, and a start in a corner has none.
+    let every_cell = &[0, 1, 2, 3, 4, 5][..];
+    for (rows, columns, goal_blank, request, blanks) in
+        [(2, 3, 4, "3-2", every_cell), (3, 2, 5, "2-3", every_cell), (3, 3, 4, "4-4", &[5])]
+    {
+        let shape = Shape::new(rows, columns).unwrap();
+        let (goal, sets) = shared_sets(shape, goal_blank, request, &TableCache::in_memory());
+        for &blank in blanks {
+            let start = start_with_blank_in(blank, &goal);
+            let puzzle = &Puzzle::slide(start.clone(), CostModel::Unit);
+            checked::<u64>(&sets.aim::<u64>(&start).unwrap(), puzzle, &optima(puzzle));
+        }
+    }
+}
+
+#[test]
+fn every_start_has_as_many_look_ups_as_the_goal() {
+    // The blank last, first, where a snail has it, and on an edge; then on boards that are not square.
+    for (rows, columns, goal_blank, has_mirror_image) in [
+        (4, 4, 15, true),
+        (4, 4, 0, true),
+        (4, 4, 9, true),
+        (4, 4, 2, false),
+        (3, 4, 11, false),
+        (3, 4, 6, true),
+    ] {
+        let shape = Shape::new(rows, columns).unwrap();
+        let request = if rows == 4 { "4-4-4-3" } else { "4-4-3" };
+        let (goal, sets) = shared_sets(shape, goal_blank, request, &TableCache::in_memory());
+        let puzzle = Puzzle::slide(goal.clone(), CostModel::Unit);
+        let domain = Slide::<u64>::new(&puzzle, Arc::new(Automaton::parent_only(shape)));
+        for blank in 0..shape.cells() {
+            let start = start_with_blank_in(blank, &goal);
+            let heuristic = sets.aim::<u64>(&start).unwrap();
+            // Each state within 7 moves, at its true distance.
+            let mut layer = vec![Position::<u64>::of(&start)];
+            let mut near = HashMap::new();
+            for distance in 0..8 {
+                layer.retain(|state| near.try_insert(domain.key(state), distance).is_ok());
+                for state in &layer {
+                    assert!(heuristic.evaluate(state).value() <= distance, "towards {start}");
+                }
+                let children = |state| domain.moves(state).map(|action| domain.successor(state, action).0);
+                layer = layer.iter().flat_map(|state| children(state).collect::<Vec<_>>()).collect();
+            }
+
+            let mut random = crate::search::Random::new(1);
+            let mut position = Position::<u64>::of(&start);
+            let mut memo = heuristic.evaluate(&position);
+            let mut look_ups_differ = false;
+            for _ in 0..300 {
+                let moves: Vec<_> = domain.moves(&position).collect();
+                let slid = domain.apply(&mut position, moves[random.below(moves.len())]);
+                let next = heuristic.update(&memo, &position, slid);
+                assert_eq!(next.value(), heuristic.evaluate(&position).value(), "towards {start}");
+                assert_eq!(next.value().abs_diff(memo.value()), 1, "towards {start}");
+                look_ups_differ |= next.lesser_value() < next.value();
+                memo = next;
+            }
+            assert_eq!(look_ups_differ, has_mirror_image, "from {goal} towards {start}");
+        }
+    }
+}
+
+#[test]
+fn a_table_serves_every_cell_of_its_blanks_region() {
+    // The blank stays in the top two rows, so only the two groups there have more than one table.
+    let (forward, backward) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    let request = "1 2 3/4 5 6 7/8 9 10 11/12 13 14 15";
+    let (goal, _) = shared_sets(Shape::FIFTEEN, 0, request, &TableCache::in_folder(backward.path()));
+    let partition = Partition::new(&request.parse().unwrap(), &goal, CostModel::Unit).unwrap();
+    SharedSets::new(&partition, &goal, &[0], &TableCache::in_folder(forward.path())).unwrap();
+    let tables = |folder: &tempfile::TempDir| std::fs::read_dir(folder).unwrap().count();
+    // With the blank in cells 1, 4 and 5, the top row has one more form and the second row has two.
+    assert_eq!((tables(&forward), tables(&backward)), (4, 7));
 }
 
 #[test]

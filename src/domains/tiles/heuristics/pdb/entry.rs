@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::fitted::{self, FITTED};
 use super::per_start::PerStart;
-use super::{Masks, Partition, PatternSet, Pdb, Request, WeightedPdb};
+use super::{Masks, Partition, PatternSet, Pdb, Request, SharedSets, WeightedPdb};
 use crate::catalog::{Arguments, HeuristicEntry, HeuristicFactory, Parameter, Purpose, Settings};
 use crate::domains::tiles::heuristics::Whole;
 use crate::domains::tiles::{Board, Cells, CostModel, Puzzle, Slide};
@@ -72,12 +72,17 @@ pub(super) fn settings(purpose: &Purpose<Puzzle>) -> Result<Settings, String> {
     Ok(vec![("partition", partition(purpose)?.0.to_string())])
 }
 
+pub(crate) enum Sets {
+    Shared(SharedSets),
+    /// Those of each partition that may be fitted to a start.
+    ToFit(Vec<PatternSet>),
+}
+
 /// Makes a [`Pdb`] whose memo keeps its masks in `M`.
 pub(crate) struct Patterns<M>(PhantomData<M>);
 
 impl<C: Cells, M: Masks> HeuristicFactory<Slide<C>> for Patterns<M> {
-    /// The tables for every place of a target's blank that may occur, or those of each partition that may be fitted.
-    type Tables = Vec<PatternSet>;
+    type Tables = Sets;
     type Aimed<'t> = Pdb<'t, M>;
 
     fn serves(&self, puzzle: &Puzzle) -> bool {
@@ -93,18 +98,21 @@ impl<C: Cells, M: Masks> HeuristicFactory<Slide<C>> for Patterns<M> {
     }
 
     fn prepare(&self, purpose: &Purpose<Puzzle>, cache: &TableCache) -> Result<Self::Tables, TableError> {
+        let goal = purpose.puzzle.goal();
         if is_fitted(purpose.arguments) {
-            return fitted::sets(purpose.puzzle.goal(), cache);
+            return PatternSet::all(fitted::partitions_to_fit(goal), cache).map(Sets::ToFit);
         }
         let (_, partition) = partition(purpose).map_err(TableError::Failed)?;
         let blanks = crate::domains::tiles::heuristics::target_blanks(purpose);
-        let partitions = partition.for_blanks(purpose.puzzle.shape(), &blanks);
-        partitions.into_iter().map(|partition| PatternSet::new(partition, cache)).collect()
+        SharedSets::new(&partition, goal, &blanks, cache).map(Sets::Shared)
     }
 
     fn aim<'t>(&self, sets: &'t Self::Tables, target: &Board, _run: &mut Run) -> Result<Pdb<'t, M>, Stop> {
-        let set = sets.iter().find(|set| set.serves(target));
-        Ok(Pdb::new(set.ok_or(Stop::Error("no tables serve this target"))?, target))
+        let aimed = match sets {
+            Sets::Shared(sets) => sets.aim(target),
+            Sets::ToFit(sets) => sets.first().map(|set| Pdb::new(set, target)),
+        };
+        aimed.ok_or(Stop::Error("no tables serve this target"))
     }
 
     fn aim_from<'t>(
@@ -114,7 +122,7 @@ impl<C: Cells, M: Masks> HeuristicFactory<Slide<C>> for Patterns<M> {
         target: &Board,
         run: &mut Run,
     ) -> Result<Pdb<'t, M>, Stop> {
-        if sets.iter().filter(|set| set.serves(target)).count() > 1 {
+        if let Sets::ToFit(sets) = sets {
             return Ok(Pdb::of_views(fitted::best_views(sets, origin, target, run)?));
         }
         HeuristicFactory::<Slide<C>>::aim(self, sets, target, run)

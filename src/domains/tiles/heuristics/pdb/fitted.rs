@@ -6,12 +6,10 @@
 use super::entry::is_per_start;
 use super::partition::View;
 use super::sample::{PARTITIONS, Sampler, VIEWS};
-use super::set::spaces;
 use super::{Partition, PatternSet};
 use crate::catalog::Purpose;
 use crate::domains::tiles::{Board, CostModel, Puzzle, Shape};
 use crate::search::{Run, Stop};
-use crate::tables::{TableCache, TableError};
 
 /// The value of the parameter `partition`.
 pub(crate) const FITTED: &str = "fitted";
@@ -63,12 +61,6 @@ pub(crate) fn partitions_to_fit(goal: &Board) -> Vec<Partition> {
         Partition { frame, blank: 0, groups: ('A'..='D').map(cells).collect() }
     };
     GROUPS.iter().map(partition).collect()
-}
-
-pub(super) fn sets(goal: &Board, cache: &TableCache) -> Result<Vec<PatternSet>, TableError> {
-    let partitions = partitions_to_fit(goal);
-    let spaces = partitions.first().map(spaces).unwrap_or_default();
-    partitions.into_iter().map(|partition| PatternSet::in_spaces(partition, spaces.clone(), cache)).collect()
 }
 
 /// The two views under which the search from `start` is likely to be smallest.

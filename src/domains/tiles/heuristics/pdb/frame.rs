@@ -34,3 +34,22 @@ pub(super) fn orientations(shape: Shape, blank: usize) -> Vec<Orientation> {
 pub(super) fn standard_blank(shape: Shape, blank: usize) -> usize {
     orientations(shape, blank)[0][blank].into()
 }
+
+/// The two ways in which boards are laid on the frame, to be looked up towards a target with this blank.
+///
+/// They differ just if the goal's do, so that a backward search has as many look-ups as a forward one. Where the target
+/// has no mirror image of its own, the second is mirrored as the goal's is, and so brings the blank to another cell.
+pub(super) fn look_ups(shape: Shape, goal_blank: usize, blank: usize) -> [Orientation; 2] {
+    let first_and_last = |all: Vec<Orientation>| [all[0].clone(), all[all.len() - 1].clone()];
+    let [goal, mirrored_goal] = first_and_last(orientations(shape, goal_blank));
+    let [first, last] = first_and_last(orientations(shape, blank));
+    if goal != mirrored_goal && first != last {
+        return [first, last];
+    }
+    let mut mirror = vec![0; shape.cells()];
+    for (&cell, &image) in goal.iter().zip(&mirrored_goal) {
+        mirror[usize::from(cell)] = image;
+    }
+    let second = first.iter().map(|&cell| mirror[usize::from(cell)]).collect();
+    [first, second]
+}

@@ -107,7 +107,7 @@ pub(crate) struct Pdb<'t, M> {
 }
 
 impl<'t, M: Masks> Pdb<'t, M> {
-    /// The set must [serve](PatternSet::serves) the target.
+    /// The set must be that of a partition [for this target](super::Partition::for_target).
     pub(crate) fn new(set: &'t PatternSet, target: &Board) -> Pdb<'t, M> {
         Pdb::of_views(set.partition.two_views(target).map(|view| (set, view)))
     }

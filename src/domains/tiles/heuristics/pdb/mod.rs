@@ -21,6 +21,7 @@ mod partition;
 mod per_start;
 mod sample;
 mod set;
+mod shared;
 mod shuffle;
 mod space;
 mod transpose;
@@ -33,6 +34,7 @@ pub(crate) use partition::{Partition, Request};
 #[cfg(test)]
 pub(crate) use per_start::OwnPdb;
 pub(crate) use set::PatternSet;
+pub(crate) use shared::SharedSets;
 pub(crate) use weighted::WeightedPdb;
 
 /// A bit for each cell.

@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::frame::{frame_of, orientations, standard_blank};
+use super::space::region_of;
 use super::{MAX_CELLS, MAX_GROUP, MAX_GROUPS, orders};
 use crate::domains::tiles::{Board, CostModel, Shape, Tile};
 
@@ -174,7 +175,7 @@ impl Partition {
 
     /// The partition for a target whose blank may be elsewhere.
     pub(crate) fn for_target(&self, target: &Board) -> Partition {
-        self.for_blank(target.shape(), target.blank())
+        self.with_blank_in(standard_blank(target.shape(), target.blank()))
     }
 
     /// Its mirror image in the main diagonal, if the frame is square.
@@ -194,17 +195,10 @@ impl Partition {
         })
     }
 
-    /// The partitions that between them serve targets with their blank in any of these cells.
-    pub(crate) fn for_blanks(&self, shape: Shape, blanks: &[usize]) -> Vec<Partition> {
-        let mut partitions: Vec<_> = blanks.iter().map(|&blank| self.for_blank(shape, blank)).collect();
-        partitions.sort_by_key(|partition| partition.blank);
-        partitions.dedup();
-        partitions
-    }
-
-    /// The blank walks to its new cell and the tiles on its way slide, which keeps the groups compact.
-    fn for_blank(&self, shape: Shape, blank: usize) -> Partition {
-        let (mut moved, end) = (self.clone(), standard_blank(shape, blank));
+    /// The partition with its blank in this cell of the frame. The blank walks there and the tiles on its way slide,
+    /// which keeps the groups compact.
+    pub(super) fn with_blank_in(&self, end: usize) -> Partition {
+        let mut moved = self.clone();
         let nearer =
             |cell: usize| self.frame.neighbours(cell).min_by_key(|&next| self.frame.distance(next, end));
         while let Some(next) = nearer(moved.blank).filter(|_| moved.blank != end) {
@@ -216,10 +210,13 @@ impl Partition {
         moved
     }
 
-    /// The name of a group's table in the cache.
+    /// The name of a group's table in the cache. A table knows only the region of the blank, and not its cell, so most
+    /// groups have one table wherever the blank has walked.
     pub(super) fn table_name(&self, group: &[u8]) -> String {
         let cells: Vec<String> = group.iter().map(u8::to_string).collect();
-        format!("pdb-{}-blank{}-cells{}", self.frame, self.blank, cells.join("_"))
+        let occupied = group.iter().map(|&cell| 1 << cell).sum();
+        let region = region_of(self.frame, occupied, self.blank);
+        format!("pdb-{}-blank{}-cells{}", self.frame, region.trailing_zeros(), cells.join("_"))
     }
 
     /// Roughly the size of a group's table.
@@ -267,23 +264,21 @@ impl Partition {
 
     /// The view of a target and that of its mirror image, or the same view twice if it has none.
     pub(super) fn two_views(&self, target: &Board) -> [View; 2] {
-        let views: Vec<View> = self.views(target).collect();
-        [views[0], views[views.len() - 1]]
+        let all = orientations(target.shape(), target.blank());
+        [0, all.len() - 1].map(|way| self.view(target, &all[way]))
     }
 
-    /// The tiles of a target in each group, for each way that it can lie on the frame.
-    fn views(&self, target: &Board) -> impl Iterator<Item = View> {
-        orientations(target.shape(), target.blank()).into_iter().map(|orientation| {
-            let mut view = View { cells: [0; 32], members: [(0, 0); 32], count: orientation.len() };
-            view.cells[..orientation.len()].copy_from_slice(&orientation);
-            for (group, homes) in (0..).zip(&self.groups) {
-                for (member, home) in (0..).zip(homes) {
-                    let cell = orientation.iter().position(|cell| cell == home).unwrap_or_default();
-                    view.members[usize::from(target.tiles()[cell])] = (group, member);
-                }
+    /// The tiles of a target in each group, if it lies on the frame in this way.
+    pub(super) fn view(&self, target: &Board, orientation: &[u8]) -> View {
+        let mut view = View { cells: [0; 32], members: [(0, 0); 32], count: orientation.len() };
+        view.cells[..orientation.len()].copy_from_slice(orientation);
+        for (group, homes) in (0..).zip(&self.groups) {
+            for (member, home) in (0..).zip(homes) {
+                let cell = orientation.iter().position(|cell| cell == home).unwrap_or_default();
+                view.members[usize::from(target.tiles()[cell])] = (group, member);
             }
-            view
-        })
+        }
+        view
     }
 }
 

@@ -1,6 +1,6 @@
-//! Tables that are built for each start, so that a backward search has two look-ups as a forward one has.
+//! Tables that are built for each start, and only for the cell that its blank is in.
 //!
-//! The shared tables serve a target's mirror image only if its blank is on a diagonal. For any other target, these add
+//! On a square board every target has two look-ups here, the goal too. Where it has no mirror image, the second is in
 //! the tables of the mirrored partition.
 
 use std::sync::Arc;

@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use hashbrown::HashMap;
+
 use super::group::Group;
 use super::space::Space;
 use super::{Partition, build};
-use crate::domains::tiles::{Board, CostModel};
+use crate::domains::tiles::CostModel;
 use crate::tables::{Table, TableCache, TableError};
 
 pub(super) struct Pattern {
@@ -32,23 +34,34 @@ pub(super) fn spaces(partition: &Partition) -> Vec<Arc<Space>> {
 
 impl PatternSet {
     pub(crate) fn new(partition: Partition, cache: &TableCache) -> Result<PatternSet, TableError> {
-        let spaces = spaces(&partition);
-        PatternSet::in_spaces(partition, spaces, cache)
+        Ok(PatternSet::all(vec![partition], cache)?.remove(0))
     }
 
-    /// Sets whose groups have the same sizes can share their spaces, and so a place in the processor's cache.
-    pub(super) fn in_spaces(
-        partition: Partition,
-        spaces: Vec<Arc<Space>>,
-        cache: &TableCache,
-    ) -> Result<PatternSet, TableError> {
-        let pattern = |(homes, space): (&Vec<u8>, Arc<Space>)| {
-            let (name, bytes) = (partition.table_name(homes), partition.table_bytes(homes, CostModel::Unit));
-            let table = cache.get(&name, bytes, || build::build(&space, homes, partition.blank, cache))?;
-            Ok(Pattern { goal_class: space.locate(homes, partition.blank).1, space, table })
-        };
-        let patterns = partition.groups.iter().zip(spaces).map(pattern).collect::<Result<_, _>>()?;
-        Ok(PatternSet { partition, patterns })
+    /// The sets of partitions whose groups have the same sizes. They share their spaces, and so a place in the
+    /// processor's cache. A table that several have is asked for once, so that its size and its time count once.
+    pub(super) fn all(partitions: Vec<Partition>, cache: &TableCache) -> Result<Vec<PatternSet>, TableError> {
+        let spaces = partitions.first().map(spaces).unwrap_or_default();
+        let mut tables = HashMap::new();
+        let mut sets = Vec::new();
+        for partition in partitions {
+            let mut patterns = Vec::new();
+            for (homes, space) in partition.groups.iter().zip(&spaces) {
+                let name = partition.table_name(homes);
+                if !tables.contains_key(&name) {
+                    let bytes = partition.table_bytes(homes, CostModel::Unit);
+                    let build = || build::build(space, homes, partition.blank, cache);
+                    tables.insert(name.clone(), cache.get(&name, bytes, build)?);
+                }
+                let goal_class = space.locate(homes, partition.blank).1;
+                patterns.push(Pattern {
+                    space: Arc::clone(space),
+                    table: Arc::clone(&tables[&name]),
+                    goal_class,
+                });
+            }
+            sets.push(PatternSet { partition, patterns });
+        }
+        Ok(sets)
     }
 
     /// The group with this number, or the last if there are fewer.
@@ -57,9 +70,5 @@ impl PatternSet {
         let number = number.min(self.patterns.len() - 1);
         let Pattern { space, table, goal_class } = &self.patterns[number];
         Group { space, table: table.bytes(), homes: &self.partition.groups[number], goal_class: *goal_class }
-    }
-
-    pub(crate) fn serves(&self, target: &Board) -> bool {
-        super::frame::standard_blank(target.shape(), target.blank()) == self.partition.blank
     }
 }

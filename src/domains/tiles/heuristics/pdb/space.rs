@@ -85,6 +85,13 @@ fn regions(shape: Shape, left_column: Mask, mut free: Mask) -> impl Iterator<Ite
     })
 }
 
+/// The free cells that the blank can reach without moving a tile of the `occupied` ones.
+pub(super) fn region_of(shape: Shape, occupied: Mask, blank: usize) -> Mask {
+    let left_column = (0..shape.cells()).step_by(shape.columns()).map(|cell| 1 << cell).sum();
+    let mut all = regions(shape, left_column, occupied ^ ((1 << shape.cells()) - 1));
+    all.find(|region| region >> blank & 1 == 1).unwrap_or_default()
+}
+
 impl Space {
     pub(super) fn new(shape: Shape, tiles: usize) -> Space {
         let cells = shape.cells();
