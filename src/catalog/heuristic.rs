@@ -29,6 +29,7 @@ pub struct HeuristicEntry {
     pub(super) is_replacement: bool,
     weakened_by: Option<&'static str>,
     is_never_refused: bool,
+    pub(super) is_checked: bool,
 }
 
 impl HeuristicEntry {
@@ -46,6 +47,7 @@ impl HeuristicEntry {
             is_replacement: false,
             weakened_by: None,
             is_never_refused: false,
+            is_checked: true,
         }
     }
 
@@ -95,6 +97,12 @@ impl HeuristicEntry {
     /// Names a parameter that can only lower its estimates. It dominates others only while that is at its default.
     pub fn weakened_by(self, parameter: &'static str) -> HeuristicEntry {
         HeuristicEntry { weakened_by: Some(parameter), ..self }
+    }
+
+    /// Spares its searches the check of the domain and the heuristic against their contracts, which takes some tens of
+    /// microseconds an instance. It is for code that tests hold against exhaustive search. Paths are still replayed.
+    pub fn unchecked(self) -> HeuristicEntry {
+        HeuristicEntry { is_checked: false, ..self }
     }
 
     /// If it is inadmissible, any strategy runs with it and loses its guarantee, without being asked to.

@@ -27,6 +27,8 @@ pub struct Method {
     pub(super) puzzle: SomePuzzle,
     recipe: Arc<dyn PuzzleRecipe>,
     needs: Needs,
+    /// Whether its searches hold the domain and the heuristic to their contracts.
+    is_checked: bool,
     settings: Settings,
     dispatch: Dispatch,
     pub(super) quality: Quality,
@@ -72,6 +74,7 @@ impl Method {
             puzzle: SomePuzzle::new(Arc::clone(puzzle)),
             recipe: Arc::new((recipe, Arc::clone(puzzle))),
             needs,
+            is_checked: parts.is_empty() || parts.iter().any(|part| part.entry.is_checked),
             settings,
             dispatch,
             quality,
@@ -113,7 +116,7 @@ impl Method {
     }
 
     pub(super) fn searcher(&self, cache: &TableCache) -> Result<Box<dyn Searcher>, PrepareError> {
-        self.recipe.prepare(self.needs, cache)
+        self.recipe.prepare(self.needs, self.is_checked, cache)
     }
 
     /// The outcome of a start that is known to be unsolvable, or is of another puzzle.
@@ -133,22 +136,40 @@ impl Method {
         }
         let replayed =
             |path: Vec<_>| puzzle.replay(start, &path).map(|solution| Solution { path, ..solution });
-        match record.path.take().map(replayed) {
+        let mut outcome = match record.path.take().map(replayed) {
             Some(Ok(solution)) => Outcome::solved(record, ended, solution),
             Some(Err(error)) => Outcome::failed(record, format!("the strategy's solution is wrong: {error}")),
             None if ended != Ok(End::Finished) => Outcome::unsolved(record, ended),
             None if puzzle.solvability(start) == Ok(Solvability::Unknown) => Outcome::unsolvable(record),
             None => {
-                Outcome::failed(record, "the strategy finished without solving a solvable board".to_owned())
+                let error =
+                    "the strategy finished without solving an instance that the domain calls solvable";
+                Outcome::failed(record, error.to_owned())
             }
+        };
+        if ended == Err(Stop::CostLimit) {
+            outcome.error = Some(cost_limit(puzzle.cost_scale()));
         }
+        outcome
     }
+}
+
+/// Names the cost limit in natural units, of which each has `scale` units of the search.
+fn cost_limit(scale: Cost) -> String {
+    let most = (Cost::MAX - 1) / scale.max(1);
+    let remedy = if scale > 1 { "costs with fewer decimals leave more room" } else { "use smaller costs" };
+    format!("the cost limit was reached: a search counts these costs only up to {most}; {remedy}")
 }
 
 /// A [`Recipe`] with its puzzle.
 trait PuzzleRecipe: Send + Sync {
     fn check(&self, needs: Needs) -> Result<Settings, String>;
-    fn prepare(&self, needs: Needs, cache: &TableCache) -> Result<Box<dyn Searcher>, PrepareError>;
+    fn prepare(
+        &self,
+        needs: Needs,
+        is_checked: bool,
+        cache: &TableCache,
+    ) -> Result<Box<dyn Searcher>, PrepareError>;
 }
 
 impl<P: LabDomain> PuzzleRecipe for (Arc<dyn Recipe<P>>, Arc<P>) {
@@ -156,7 +177,12 @@ impl<P: LabDomain> PuzzleRecipe for (Arc<dyn Recipe<P>>, Arc<P>) {
         self.0.check(&self.1, needs)
     }
 
-    fn prepare(&self, needs: Needs, cache: &TableCache) -> Result<Box<dyn Searcher>, PrepareError> {
-        Arc::clone(&self.0).prepare(&self.1, needs, cache)
+    fn prepare(
+        &self,
+        needs: Needs,
+        is_checked: bool,
+        cache: &TableCache,
+    ) -> Result<Box<dyn Searcher>, PrepareError> {
+        Arc::clone(&self.0).prepare(&self.1, needs, is_checked, cache)
     }
 }

@@ -149,7 +149,9 @@ impl Outcome {
             Err(Stop::MemoryLimit) => (Status::MemoryLimit, StopReason::MemoryLimit),
             Err(Stop::NodeLimit) => (Status::NodeLimit, StopReason::NodeLimit),
             Err(Stop::Interrupted) => (Status::Interrupted, StopReason::Interrupted),
-            Err(Stop::Error(error)) => return Outcome::failed(record, error.to_owned()),
+            Err(stop @ (Stop::CostLimit | Stop::Error(_) | Stop::BrokenContract(_))) => {
+                return Outcome::failed(record, stop.to_string());
+            }
         };
         Outcome::without_solution(record, status, stop_reason)
     }

@@ -2,6 +2,7 @@
 
 use std::any::Any;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::engine::{Compile, Engine, Engines};
 use super::erased::ErasedEngine;
@@ -18,13 +19,14 @@ pub(super) trait Recipe<P>: Send + Sync {
         self: Arc<Self>,
         puzzle: &Arc<P>,
         needs: Needs,
+        is_checked: bool,
         cache: &TableCache,
     ) -> Result<Box<dyn Searcher>, TableError>;
 }
 
 /// A recipe with its tables.
 pub(super) trait Searcher: Send + Sync {
-    /// Aims the heuristic and searches. The heuristic must be of the `promised` quality.
+    /// Aims the heuristic, searches, and checks the result. The heuristic must be of the `promised` quality.
     fn search(&self, start: &dyn Any, promised: Quality, run: &mut Run) -> Result<End, Stop>;
 
     /// The size of the tables that did not come from the cache.
@@ -54,12 +56,14 @@ impl<D: Encoding, F: HeuristicFactory<D>> Recipe<D::Puzzle> for Pairing<D, F> {
         self: Arc<Self>,
         puzzle: &Arc<D::Puzzle>,
         needs: Needs,
+        is_checked: bool,
         cache: &TableCache,
     ) -> Result<Box<dyn Searcher>, TableError> {
         let domain = D::prepare(puzzle, needs, cache)?;
         let tables = HeuristicFactory::prepare(&*self.factory, &self.purpose(puzzle, needs), cache)?;
         let puzzle = Arc::clone(puzzle);
-        Ok(Box::new(Prepared { pairing: self, puzzle, domain, tables, backward: needs.backward }))
+        let has_passed = AtomicBool::new(false);
+        Ok(Box::new(Prepared { pairing: self, puzzle, domain, tables, needs, is_checked, has_passed }))
     }
 }
 
@@ -68,7 +72,10 @@ struct Prepared<D: Encoding, F: HeuristicFactory<D>> {
     puzzle: Arc<D::Puzzle>,
     domain: D,
     tables: F::Tables,
-    backward: bool,
+    needs: Needs,
+    is_checked: bool,
+    /// Whether the states near the goal, which are the same for every start, have passed their check.
+    has_passed: AtomicBool,
 }
 
 impl<D: Encoding, F: HeuristicFactory<D>> Searcher for Prepared<D, F> {
@@ -77,11 +84,11 @@ impl<D: Encoding, F: HeuristicFactory<D>> Searcher for Prepared<D, F> {
         let start = start.downcast_ref().ok_or(Stop::Error("the instance is of another domain"))?;
         let goal = self.puzzle.goal();
         let forward = factory.aim_from(&self.tables, start, goal, run)?;
-        if forward.quality() < promised {
+        let backward =
+            if self.needs.backward { Some(factory.aim_from(&self.tables, goal, start, run)?) } else { None };
+        if backward.iter().chain([&forward]).any(|heuristic| heuristic.quality() < promised) {
             return Err(Stop::Error("the heuristic gives a lower quality than its entry declares"));
         }
-        let backward =
-            if self.backward { Some(factory.aim_from(&self.tables, goal, start, run)?) } else { None };
 
         let start = self.domain.encode(start);
         let goal = self.domain.encode(goal);
@@ -89,7 +96,16 @@ impl<D: Encoding, F: HeuristicFactory<D>> Searcher for Prepared<D, F> {
         if let Some(backward) = &backward {
             problem = problem.with_backward(backward);
         }
-        engine.perform(&problem, run)
+        // The tests are built with assertions, and so check even what is spared.
+        if !self.is_checked && !cfg!(debug_assertions) {
+            problem = problem.unchecked();
+        }
+        if !self.has_passed.load(Relaxed) {
+            problem.check_near_goal(self.needs, run)?;
+            self.has_passed.store(true, Relaxed);
+        }
+        let ended = engine.perform(&problem, run);
+        problem.check_result(ended, self.needs, run)
     }
 
     fn bytes(&self) -> usize {

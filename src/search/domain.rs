@@ -2,7 +2,8 @@
 
 use std::hash::Hash;
 
-/// The cost of a move or a path.
+/// The cost of a move or a path. `Cost::MAX` stands for any that is too high to count: a search that has no cheaper
+/// solution ends with [`Stop::CostLimit`](super::Stop::CostLimit).
 pub type Cost = u32;
 
 /// One of a domain's moves, numbered from 0.
@@ -15,6 +16,8 @@ pub struct History(pub u32);
 
 /// States and the moves between them. Every move can be reversed at the same cost, so one domain serves
 /// both directions of a search.
+///
+/// What each method promises is checked near the goal and along every answer, and a breach is an error.
 pub trait Domain: Sync {
     /// A state, in the form in which moves are made.
     type State: Clone + PartialEq + Send + Sync;
@@ -150,4 +153,12 @@ pub trait Domain: Sync {
     fn key_heap_bytes(&self) -> usize {
         0
     }
+}
+
+/// Whether a move is one of the domain's, and legal in a state. No other may be applied.
+#[inline]
+pub(super) fn is_legal<D: Domain>(domain: &D, state: &D::State, action: Move) -> bool {
+    #[cfg(test)]
+    let _log = super::graph::PausedLog::new();
+    usize::from(action.0) < domain.move_count() && domain.allows(state, action)
 }

@@ -56,6 +56,8 @@ impl<'p, D: Domain, H: Heuristic<D>> Frontiers<'p, D, H> {
         let forward = Frontier::new(problem, policy, run)?;
         let backward = Frontier::new(&reversed, policy, run)?;
         problem.offer_if_solved(run);
+        // A bound may add the cheapest move before any has been made.
+        run.note_label(Label::new(0, problem.domain.cheapest_move().min(Cost::MAX - 1)));
         let sides = Both { forward, backward };
         Ok(Frontiers { sides, children: Vec::new(), nips_children: false, census: Both::default() })
     }

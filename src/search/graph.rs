@@ -14,6 +14,24 @@ pub struct Graph {
 #[cfg(test)]
 thread_local!(static EXPANSIONS: std::cell::RefCell<Vec<u8>> = const { std::cell::RefCell::new(Vec::new()) });
 
+/// While it lives, asking whether a move is legal does not pass for an expansion.
+#[cfg(test)]
+pub(super) struct PausedLog(Vec<u8>);
+
+#[cfg(test)]
+impl PausedLog {
+    pub(super) fn new() -> PausedLog {
+        PausedLog(EXPANSIONS.take())
+    }
+}
+
+#[cfg(test)]
+impl Drop for PausedLog {
+    fn drop(&mut self) {
+        EXPANSIONS.set(std::mem::take(&mut self.0));
+    }
+}
+
 impl Graph {
     /// A graph of at most 128 edges `(a, b, cost)` between different vertices, each costing 1 to 65,535.
     pub fn new(edges: &[(u8, u8, Cost)]) -> Option<Graph> {

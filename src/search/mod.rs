@@ -15,6 +15,7 @@
 //! | [`StateMap`], [`Arena`] | A map and a list, for searches that need no tree |
 
 mod arena;
+mod contract;
 mod domain;
 mod frontier;
 mod frontiers;
@@ -40,6 +41,7 @@ mod state_map;
 mod strategy;
 #[cfg(test)]
 mod tests;
+mod trace_back;
 mod tree;
 
 pub use arena::Arena;
@@ -64,4 +66,5 @@ pub(crate) use slab::Slab;
 pub use solve::{Answer, SolveError};
 pub use state_map::StateMap;
 pub use strategy::{Capabilities, End, Guarantee, Needs, Pruning, Strategy};
+pub(crate) use trace_back::trace_back;
 pub use tree::{Child, Tree};

@@ -1,8 +1,9 @@
 //! One search task.
 
+use super::domain::is_legal;
 use super::{Cost, Domain, End, Heuristic, Move, Quality, Run, Stop, Zero};
 
-const MISCOUNTED: Stop = Stop::Error("the heuristic must give one estimate for each state of a batch");
+pub(super) const MISCOUNTED: &str = "the heuristic must give one estimate for each state of a batch";
 
 /// A start, a goal, and the means to search between them.
 #[non_exhaustive]
@@ -17,12 +18,13 @@ pub struct Problem<'p, D: Domain, H> {
     pub heuristic: &'p H,
     backward: Option<&'p H>,
     pub(crate) order_seed: Option<u64>,
+    pub(super) is_checked: bool,
 }
 
 impl<'p, D: Domain, H: Heuristic<D>> Problem<'p, D, H> {
     /// A problem that can be searched from its start only.
     pub fn new(domain: &'p D, start: &'p D::State, goal: &'p D::State, heuristic: &'p H) -> Self {
-        Problem { domain, start, goal, heuristic, backward: None, order_seed: None }
+        Problem { domain, start, goal, heuristic, backward: None, order_seed: None, is_checked: true }
     }
 
     /// Adds the heuristic aimed at the start, which a backward search needs.
@@ -36,6 +38,12 @@ impl<'p, D: Domain, H: Heuristic<D>> Problem<'p, D, H> {
         Problem { order_seed: Some(seed), ..self }
     }
 
+    /// Spares [`solve`](Self::solve) its check of the domain and the heuristic against their contracts, which makes about
+    /// a thousand moves. That matters only for very many tiny searches. The solution is still replayed.
+    pub fn unchecked(self) -> Self {
+        Problem { is_checked: false, ..self }
+    }
+
     /// The problem of getting from the goal to the start. A strategy that calls this must declare
     /// [`Needs::backward`](super::Needs::backward).
     pub fn reversed(&self) -> Result<Self, Stop> {
@@ -46,8 +54,8 @@ impl<'p, D: Domain, H: Heuristic<D>> Problem<'p, D, H> {
     /// The same search without a heuristic, in either direction. A blind strategy that goes through this is compiled
     /// once for each domain, and not again for each heuristic.
     pub fn blind(&self) -> Problem<'p, D, Zero> {
-        let Problem { domain, start, goal, order_seed, .. } = *self;
-        Problem { domain, start, goal, heuristic: &Zero, backward: Some(&Zero), order_seed }
+        let Problem { domain, start, goal, order_seed, is_checked, .. } = *self;
+        Problem { domain, start, goal, heuristic: &Zero, backward: Some(&Zero), order_seed, is_checked }
     }
 
     /// How far its heuristics can be trusted: the lesser quality, if it has two.
@@ -70,7 +78,7 @@ impl<'p, D: Domain, H: Heuristic<D>> Problem<'p, D, H> {
         if !states.is_empty() {
             self.heuristic.evaluate_batch(states, &mut memos);
         }
-        if memos.len() == states.len() { Ok(memos) } else { Err(MISCOUNTED) }
+        if memos.len() == states.len() { Ok(memos) } else { Err(Stop::Error(MISCOUNTED)) }
     }
 
     /// The same for [`Heuristic::estimate_batch`], whose answer replaces `values`.
@@ -90,7 +98,7 @@ impl<'p, D: Domain, H: Heuristic<D>> Problem<'p, D, H> {
             self.heuristic.estimate_batch(states, values);
         }
         run.release(memo_bytes);
-        if values.len() == states.len() { Ok(()) } else { Err(MISCOUNTED) }
+        if values.len() == states.len() { Ok(()) } else { Err(Stop::Error(MISCOUNTED)) }
     }
 
     /// The state that a legal move leads to, its memo, and the move's cost. It is for code that is seldom run: the
@@ -124,16 +132,26 @@ impl<'p, D: Domain, H: Heuristic<D>> Problem<'p, D, H> {
     /// Offers a path from the start to the goal, at the cost that its moves add up to.
     #[inline(never)]
     pub fn offer(&self, path: Vec<Move>, run: &mut Run) {
-        let mut state = self.start.clone();
-        let mut cost: Cost = 0;
-        for &action in &path {
-            cost = cost.saturating_add(self.play(&mut state, action));
-        }
+        let (_, cost) = self.play_legal_moves(&path);
         run.offer(path, cost);
     }
 
+    /// The state that a path leads to, unless one of its moves is illegal, and the saturated cost of the moves until then.
+    #[inline(never)]
+    pub(super) fn play_legal_moves(&self, path: &[Move]) -> (Option<D::State>, Cost) {
+        let mut state = self.start.clone();
+        let mut cost: Cost = 0;
+        for &action in path {
+            if !is_legal(self.domain, &state, action) {
+                return (None, cost);
+            }
+            cost = cost.saturating_add(self.play(&mut state, action));
+        }
+        (Some(state), cost)
+    }
+
     /// Applies one move of a path, and returns its cost.
-    pub(super) fn play(&self, state: &mut D::State, action: Move) -> Cost {
+    fn play(&self, state: &mut D::State, action: Move) -> Cost {
         // Rust 1.95 miscompiles a loop that only reverses parts of a small array, as flips do: it keeps the first
         // items in registers, and misses the writes to them. Hiding the state from the optimiser prevents that.
         self.domain.cost(self.domain.apply(std::hint::black_box(state), action))

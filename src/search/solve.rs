@@ -2,7 +2,7 @@
 
 use std::ops::Deref;
 
-use super::{Cost, Domain, End, Heuristic, Move, Problem, Quality, Record, Run, Stop, Strategy};
+use super::{Cost, Domain, End, Heuristic, Move, Needs, Problem, Quality, Record, Run, Stop, Strategy};
 
 /// What [`Problem::solve`] found. It dereferences to its [`Record`], so `answer.cost` and `answer.path` work.
 #[derive(Clone, Debug)]
@@ -41,11 +41,18 @@ pub enum SolveError {
     /// The solution does not lead to the goal at the cost that was claimed.
     #[error("the strategy's solution does not lead to the goal at the cost that it claims")]
     WrongSolution,
+    /// The search found no solution that costs less than `Cost::MAX`, and there may be a dearer one.
+    #[error("{}", Stop::CostLimit)]
+    CostLimit,
+    /// The domain or the heuristic was seen not to do what its trait asks.
+    #[error("{0}")]
+    BrokenContract(&'static str),
 }
 
 impl<D: Domain, H: Heuristic<D>> Problem<'_, D, H> {
     /// Runs a strategy within [`Limits`](super::Limits), or within a [`Run`] that has an observer, a stop flag or
-    /// threads. It checks the strategy's [`Needs`](super::Needs), and replays the solution.
+    /// threads. It checks the strategy's [`Needs`], and replays the solution. Near the goal and along the solution, it
+    /// holds the domain and the heuristic to their contracts.
     ///
     /// Under an inadmissible heuristic any strategy runs, and the answer claims no bound and no optimum. The same
     /// holds in a run that [distrusts bounds](Run::distrusting_bounds), whatever the heuristic.
@@ -78,9 +85,15 @@ impl<D: Domain, H: Heuristic<D>> Problem<'_, D, H> {
             return Err(SolveError::NeedsEstimateBetween);
         }
 
-        let ended = strategy.search(self, &mut run);
-        if let Err(Stop::Error(error)) = ended {
-            return Err(SolveError::Setup(error));
+        // Nothing here promises unit costs, so they are asked of the solution alone.
+        let relied_on = Needs { unit_costs: false, ..needs };
+        let ended = self.check_near_goal(relied_on, &mut run).and_then(|()| strategy.search(self, &mut run));
+        let ended = self.check_result(ended, relied_on, &mut run);
+        match ended {
+            Err(Stop::Error(error)) => return Err(SolveError::Setup(error)),
+            Err(Stop::BrokenContract(fault)) => return Err(SolveError::BrokenContract(fault)),
+            Err(Stop::CostLimit) if run.best_cost() == Cost::MAX => return Err(SolveError::CostLimit),
+            _ => {}
         }
         let record = run.finish();
         if let Some(path) = &record.path {
@@ -97,15 +110,7 @@ impl<D: Domain, H: Heuristic<D>> Problem<'_, D, H> {
 
     /// The cost of a path, if it is legal and leads from the start to the goal.
     pub fn replay(&self, path: &[Move]) -> Option<Cost> {
-        let domain = self.domain;
-        let mut state = self.start.clone();
-        let mut cost: Cost = 0;
-        for &action in path {
-            if usize::from(action.0) >= domain.move_count() || !domain.allows(&state, action) {
-                return None;
-            }
-            cost = cost.checked_add(self.play(&mut state, action))?;
-        }
-        (state == *self.goal).then_some(cost)
+        let (end, cost) = self.play_legal_moves(path);
+        (end? == *self.goal && cost < Cost::MAX).then_some(cost)
     }
 }

@@ -7,7 +7,7 @@ use super::{Domain, Heuristic, Problem, Run, Stop};
 /// A search algorithm with its parameters set.
 pub trait Strategy: Send + Sync {
     /// Searches until it is done or `run` stops it. Solutions and bounds go to `run` as they are found, so
-    /// that a stop loses neither.
+    /// that a stop loses neither. [`Problem::solve`] and the catalog call this, and check how it ended.
     fn search<D: Domain, H: Heuristic<D>>(&self, problem: &Problem<D, H>, run: &mut Run)
     -> Result<End, Stop>;
 

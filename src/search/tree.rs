@@ -2,7 +2,8 @@
 
 use super::index::{Index, address_of, hash};
 use super::node::{Node, Nodes, Status};
-use super::run::{Expansion, Watch};
+use super::run::{Alarm, Expansion, Watch};
+use super::trace_back::{UNTRACEABLE, step_back, trace_back};
 use super::{Cost, Domain, Heuristic, Label, Move, NodeId, Problem, Reached, Run, Stop, Stored, memory};
 
 /// An index of up to this size stays in the cache, so there is nothing to gain from prefetching far ahead.
@@ -46,6 +47,7 @@ pub struct Tree<'p, D: Domain, H> {
     /// In a traced run, the number in the trace of each expanded node.
     traced: Vec<u64>,
     watch: Option<Watch>,
+    alarm: Alarm,
 }
 
 impl<'p, D: Domain, H: Heuristic<D>> Tree<'p, D, H> {
@@ -58,6 +60,7 @@ impl<'p, D: Domain, H: Heuristic<D>> Tree<'p, D, H> {
             nodes: Nodes::new(problem.domain.key_heap_bytes()),
             traced: Vec::new(),
             watch: run.watch_from(problem.domain, problem.start),
+            alarm: run.alarm(),
         };
         if D::STORES_BY_RANK {
             let count = problem.domain.rank_count();
@@ -135,6 +138,7 @@ impl<'p, D: Domain, H: Heuristic<D>> Tree<'p, D, H> {
             self.nodes.index.prefetch(hash);
             let memo = heuristic.update(&memo, &state, change);
             let label = Label::new(g.saturating_add(domain.cost(change)), heuristic.value(&memo));
+            run.note_label(label);
             if label.h < h {
                 // It is likely to be expanded next.
                 self.prefetch_successors(&state, domain.reverse(action));
@@ -171,6 +175,7 @@ impl<'p, D: Domain, H: Heuristic<D>> Tree<'p, D, H> {
         for (child, memo) in children.iter_mut().rev().zip(memos.iter().rev()) {
             child.label.h = heuristic.value(memo);
             child.stored = heuristic.store(memo);
+            run.note_label(child.label);
         }
         Ok(())
     }
@@ -335,21 +340,26 @@ impl<'p, D: Domain, H: Heuristic<D>> Tree<'p, D, H> {
     #[inline(never)]
     pub fn parent(&self, id: NodeId) -> Option<NodeId> {
         let action = self.last_move(id)?;
-        let mut state = self.state(id);
-        self.problem.domain.undo(&mut state, action);
-        self.find(&state)
+        let parent =
+            step_back(self.problem.domain, &self.state(id), action).and_then(|state| self.find(&state));
+        if parent.is_none() {
+            self.alarm.raise(UNTRACEABLE);
+        }
+        parent
     }
 
     /// The moves from the root to a node. They cost its g, or less if an ancestor has since been improved.
+    ///
+    /// If the domain's `reverse` does not lead back there, the path is empty. The run then takes no more solutions, and
+    /// stops with [`Stop::BrokenContract`].
     #[inline(never)]
     pub fn path(&self, id: NodeId) -> Vec<Move> {
-        let mut path = Vec::new();
-        let mut node = id;
-        while let Some(parent) = self.parent(node) {
-            path.push(self.nodes.node(node).action);
-            node = parent;
-        }
-        path.reverse();
+        let ends = [&self.state(NodeId::ROOT), &self.state(id)];
+        let last_move = |state: &D::State| self.last_move(self.find(state)?);
+        let Ok(path) = trace_back(self.problem.domain, ends, self.size(), &last_move) else {
+            self.alarm.raise(UNTRACEABLE);
+            return Vec::new();
+        };
         if let Some(watch) = &self.watch {
             watch.watcher().half_path(watch.side, path.len(), self.g(id));
         }

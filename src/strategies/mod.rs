@@ -37,6 +37,8 @@
 //! - A parameter out of its range ends the search at once, with an error that gives the range.
 //! - Under an inadmissible or inconsistent heuristic a guarantee may be lost, but every path is still valid. An estimate
 //!   of `Cost::MAX` may be taken to say that the goal cannot be reached from there.
+//! - A path that costs `Cost::MAX` or more is no solution. If a search finds no other, [`solve`](crate::search::Problem::solve)
+//!   names that limit.
 //! - If a finite domain has no way to the goal, all but the depth-first and the real-time searches finish without a
 //!   solution. Those need a limit.
 
@@ -56,7 +58,7 @@ pub(crate) mod ranges;
 mod realtime;
 mod rectangle;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod ties;
 mod weights;
 

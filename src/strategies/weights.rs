@@ -5,6 +5,8 @@ use crate::search::{Cost, Label, Stop};
 
 /// Far more than the rounding error of a priority, and far less than any real difference between two.
 const SLACK: f64 = 1e-7;
+/// The same as a share, for costs in the billions, whose rounding errors are above that.
+const RELATIVE_SLACK: f64 = 1e-14;
 
 /// g + w h.
 pub(super) fn weighted_f(label: Label, weight: f64) -> f64 {
@@ -14,7 +16,7 @@ pub(super) fn weighted_f(label: Label, weight: f64) -> f64 {
 /// The least whole cost that is not below `bound`. Rounding errors never raise it.
 pub(super) fn round_up(bound: f64) -> Cost {
     // This runs for every node, and `ceil` is a call into the maths library.
-    let bound = bound - SLACK;
+    let bound = bound * (1.0 - RELATIVE_SLACK) - SLACK;
     let whole = bound as Cost;
     whole.saturating_add((f64::from(whole) < bound).into())
 }
@@ -74,6 +76,8 @@ mod tests {
         // In floating point, 21 / 1.4 is a little over 15.
         assert_eq!(implied_bound(21, 1.4), 15);
         assert_eq!(implied_bound(22, 1.4), 16);
+        assert_eq!(implied_bound(21 << 27, 1.4), 15 << 27);
+        assert_eq!(implied_bound((21 << 27) + 1, 1.4), (15 << 27) + 1);
     }
 
     #[test]

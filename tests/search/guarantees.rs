@@ -190,3 +190,43 @@ fn pattern_databases_serve_other_shapes_and_goals() {
         }
     }
 }
+
+#[test]
+fn a_backward_search_is_hardly_larger_than_a_forward_one_wherever_the_blank_starts() {
+    let puzzle = puzzle("4x4", Goal::BlankLast, CostModel::Unit);
+    let solvers =
+        ["astar", "reverse-astar"].map(|name| solver(name, "pdb(partition=5-5-5)", &puzzle).unwrap());
+    // For a corner, an edge and the centre, the logarithm of each board's ratio of expansions.
+    let mut ratios: [Vec<f64>; 3] = Default::default();
+    // The blank ends on a cell of one colour after an even walk, and of the other after an odd one.
+    let walks = [150, 151].map(|steps| Generator::new(&puzzle, Scramble::Walk(steps), 5).take(100));
+    for board in walks.into_iter().flatten() {
+        let [forward, backward] = solvers.each_ref().map(|solver| solve(solver, &board));
+        assert_eq!(forward.0, backward.0, "{board}");
+        let (row, column) = board.shape().position(board.blank());
+        let inner_lines = [row, column].iter().filter(|line| (1..3).contains(*line)).count();
+        ratios[inner_lines].push((backward.1.expanded as f64 / forward.1.expanded as f64).ln());
+    }
+    let means = ratios.map(|ratios| (ratios.iter().sum::<f64>() / ratios.len() as f64).exp());
+    assert!(means.iter().all(|mean| *mean <= 1.2), "{means:?}");
+}
+
+#[test]
+fn a_path_that_is_too_dear_for_a_grid_names_the_limit_in_natural_units() {
+    // One corridor winds through 401 rows of 801 cells, which takes 401 * 800 + 800 straight moves.
+    let row = |y: usize| match y % 4 {
+        1 => "@".repeat(800) + ".\n",
+        3 => format!(".{}\n", "@".repeat(800)),
+        _ => ".".repeat(801) + "\n",
+    };
+    let folder = Folder::new();
+    let rows: String = (0..801).map(row).collect();
+    folder.write("winding.map", &format!("type octile\nheight 801\nwidth 801\nmap\n{rows}"));
+    let instance = ["winding.map 0 0 800 800", "--puzzle=grid"];
+    for strategy in ["astar", "greedy", "bae", "beam", "rtastar"] {
+        let result = &folder.solve(1, &[&instance[..], &["--strategy", strategy]].concat())[0];
+        let error = result["error"].as_str().unwrap();
+        assert!(error.contains("cost limit") && error.contains("309882"), "{strategy}: {error}");
+    }
+    assert_eq!(folder.solve(0, &[&instance[..], &["--diagonal=1.414"]].concat())[0]["cost"], 321_600);
+}

@@ -8,7 +8,7 @@ use crate::tables::{TableCache, TableError};
 
 pub(super) fn entries() -> Vec<HeuristicEntry> {
     let entry = |name, summary, distance: Distance| {
-        HeuristicEntry::named(name, Quality::Consistent, summary).compiled::<Grid, _>(distance)
+        HeuristicEntry::named(name, Quality::Consistent, summary).unchecked().compiled::<Grid, _>(distance)
     };
     vec![
         entry("zero", "No estimate at all", Distance::Zero),

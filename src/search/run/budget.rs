@@ -86,9 +86,10 @@ impl Run {
         #[cfg(test)]
         crate::search::meter::look();
         self.unchecked_work = 0;
-        if self.interrupt.as_ref().is_some_and(|flag| flag.load(Relaxed)) {
+        if self.is_interrupted() {
             return Err(Stop::Interrupted);
         }
+        self.check_alarm()?;
         if now - self.started >= self.deadline.time {
             return Err(Stop::TimeLimit);
         }
@@ -101,10 +102,26 @@ impl Run {
         Ok(())
     }
 
+    pub(in crate::search) fn is_interrupted(&self) -> bool {
+        self.interrupt.as_ref().is_some_and(|flag| flag.load(Relaxed))
+    }
+
+    /// Makes a brief check that is no part of the search, with the clock stopped.
+    pub(in crate::search) fn off_the_clock<T>(&mut self, check: impl FnOnce(&Run) -> T) -> T {
+        let before = Instant::now();
+        let found = check(self);
+        self.started += before.elapsed();
+        found
+    }
+
     /// Counts generated nodes.
     #[inline(always)]
     pub fn generate(&mut self, nodes: usize) {
         self.generated += nodes as u64;
+    }
+
+    pub(in crate::search) fn generated(&self) -> u64 {
+        self.generated
     }
 
     /// Asks for memory, before a container grows.

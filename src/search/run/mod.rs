@@ -1,16 +1,18 @@
 //! The budget that a search spends, and the place where its results go.
 
 mod budget;
+mod faults;
 mod parts;
 mod results;
 mod rising;
 mod watch;
 
 use std::fmt;
-use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
+pub(super) use faults::Alarm;
 pub(crate) use rising::RisingBound;
 pub(super) use watch::Watch;
 pub(crate) use watch::{Expansion, Growth, Watcher};
@@ -63,12 +65,16 @@ pub enum Stop {
     MemoryLimit,
     /// The expansions are spent.
     NodeLimit,
+    /// A path costs `Cost::MAX` or more, so it cannot be counted.
+    CostLimit,
     /// The user asked for it.
     Interrupted,
     /// Another worker has proven the optimum.
     Settled,
     /// The search was set up wrongly.
     Error(&'static str),
+    /// The domain or the heuristic does not do what its trait asks, so no result of the search can be trusted.
+    BrokenContract(&'static str),
 }
 
 impl fmt::Display for Stop {
@@ -77,9 +83,10 @@ impl fmt::Display for Stop {
             Stop::TimeLimit => "the time limit was reached",
             Stop::MemoryLimit => "the memory limit was reached",
             Stop::NodeLimit => "the limit on expansions was reached",
+            Stop::CostLimit => "the cost limit was reached: a search counts costs only up to 4294967294",
             Stop::Interrupted => "the search was interrupted",
             Stop::Settled => "another worker has proven the optimum",
-            Stop::Error(error) => error,
+            Stop::Error(error) | Stop::BrokenContract(error) => error,
         })
     }
 }
@@ -106,6 +113,10 @@ struct Shared {
     bytes: AtomicUsize,
     peak_bytes: AtomicUsize,
     results: Mutex<(Record, Option<Observer>)>,
+    /// The highest g and f of any node, once they are near the limit of a `Cost`.
+    highest_g: AtomicU32,
+    highest_f: AtomicU32,
+    broken_contract: OnceLock<&'static str>,
 }
 
 /// Counts a search's work against its [`Limits`], and keeps its best solution and lower bound.

@@ -4,11 +4,15 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{MutexGuard, PoisonError};
 
 use super::{Observer, Run};
-use crate::search::{Cost, Improvement, Move, Record};
+use crate::search::{Cost, Improvement, Label, Move, Record};
 
 impl Run {
-    /// Keeps a solution if it is cheaper than the best so far.
+    /// Keeps a solution if it is cheaper than the best so far. A cost of `Cost::MAX` stands for any that is too high to
+    /// count, and such a solution is not kept.
     pub fn offer(&mut self, path: Vec<Move>, cost: Cost) {
+        if cost == Cost::MAX || self.check_alarm().is_err() {
+            return self.note_label(Label::new(cost, 0));
+        }
         if let Some(watch) = self.watch().filter(|_| cost < self.best_cost) {
             watch.watcher().solution(self.expanded, &path, cost);
         }
@@ -69,6 +73,16 @@ impl Run {
 
     pub(super) fn results(&self) -> MutexGuard<'_, (Record, Option<Observer>)> {
         self.shared.results.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(in crate::search) fn best_path(&self) -> Option<Vec<Move>> {
+        self.results().0.path.clone()
+    }
+
+    /// Takes back the solution and every bound.
+    pub(in crate::search) fn retract(&mut self) {
+        self.results().0 = Record::default();
+        (self.best_cost, self.lower_bound) = (Cost::MAX, 0);
     }
 
     /// The cost of the best solution, or `Cost::MAX` before the first.

@@ -209,6 +209,7 @@ impl<'p, D: Domain, H: Heuristic<D>, G: Guide<D, H>> Search<'p, D, H, G> {
     ) -> Result<(), Stop> {
         let Problem { domain, heuristic, goal, .. } = *self.problem;
         let label = Label::new(parent.g.saturating_add(domain.cost(change)), heuristic.value(&memo));
+        run.note_label(label);
         if label.f() >= run.best_cost() && self.prunes {
             return Ok(());
         }

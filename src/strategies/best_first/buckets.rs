@@ -99,6 +99,11 @@ impl<K> Buckets<K> {
         Ok(())
     }
 
+    /// Every item that was ever pushed.
+    pub fn all(&self) -> impl Iterator<Item = &Item<K>> {
+        self.items.iter()
+    }
+
     /// Takes the best item that `is_live`, and drops those before it.
     #[inline(always)]
     pub fn pop(&mut self, is_live: impl Fn(&Item<K>) -> bool) -> Option<&Item<K>> {

@@ -36,6 +36,11 @@ impl Blocks {
         self.blocks.push(Block { costs: [Cost::MAX; BLOCK], actions: [Move(0); BLOCK], closed: 0 }, run)?;
         Ok(next)
     }
+
+    fn last_move(&self, rank: usize) -> Option<Move> {
+        let block = &self.blocks[*self.numbers.get(&(rank / BLOCK))? as usize];
+        (block.costs[rank % BLOCK] < Cost::MAX).then(|| block.actions[rank % BLOCK])
+    }
 }
 
 /// For each f and g, the keys of the open nodes with the numbers of their blocks. A node whose g has since fallen is
@@ -94,7 +99,9 @@ pub(super) fn find_path<D: Domain, H: Heuristic<D>>(
         }
         bound.raise(f, run);
         if state == *problem.goal {
-            return path_to(state, problem, &mut store, run).map(Some);
+            let last_move = |state: &D::State| store.last_move(domain.rank(state));
+            let nodes = store.blocks.len() * BLOCK;
+            return trace_back(domain, [problem.start, problem.goal], nodes, &last_move).map(Some);
         }
         run.expand()?;
         own_block.closed |= 1 << (own_rank % BLOCK);
@@ -105,6 +112,7 @@ pub(super) fn find_path<D: Domain, H: Heuristic<D>>(
             children += 1;
             let (child, change) = domain.successor(&state, action);
             let g = g.saturating_add(domain.cost(change));
+            run.note_label(Label::new(g, 0));
             let rank = domain.rank(&child);
             let number =
                 if rank / BLOCK == own_rank / BLOCK { own_number } else { store.number_of(rank, run)? };
@@ -125,22 +133,4 @@ pub(super) fn find_path<D: Domain, H: Heuristic<D>>(
         run.generate(children - usize::from(g > 0));
     }
     Ok(None)
-}
-
-fn path_to<D: Domain, H>(
-    mut state: D::State,
-    problem: &Problem<D, H>,
-    store: &mut Blocks,
-    run: &mut Run,
-) -> Result<Vec<Move>, Stop> {
-    let mut path = Vec::new();
-    while state != *problem.start {
-        let rank = problem.domain.rank(&state);
-        let number = store.number_of(rank, run)?;
-        let action = store.blocks[number as usize].actions[rank % BLOCK];
-        problem.domain.undo(&mut state, action);
-        path.push(action);
-    }
-    path.reverse();
-    Ok(path)
 }

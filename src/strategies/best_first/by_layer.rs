@@ -155,7 +155,7 @@ impl<D: Domain, H: Heuristic<D>> Search<'_, D, H> {
                 .prefetch_all(self.guesses.iter().filter(|guess| guess.g > root_g).map(|guess| &guess.key));
             run.prove(f);
             if self.confirm_guesses(root_g, run)? {
-                return Ok(Some(Finding::Path(self.path_to_goal())));
+                return Ok(Some(Finding::Path(self.path_to_goal()?)));
             }
         }
     }
@@ -219,17 +219,9 @@ impl<D: Domain, H: Heuristic<D>> Search<'_, D, H> {
     }
 
     #[cold]
-    fn path_to_goal(&self) -> Vec<Move> {
+    fn path_to_goal(&self) -> Result<Vec<Move>, Stop> {
         let Problem { domain, start, goal, .. } = self.problem;
-        let mut state = goal.clone();
-        let mut path = Vec::new();
-        while state != *start
-            && let Some(&action) = self.reached.get(&domain.key(&state))
-        {
-            domain.undo(&mut state, action);
-            path.push(action);
-        }
-        path.reverse();
-        path
+        let last_move = |state: &D::State| self.reached.get(&domain.key(state)).copied();
+        trace_back(domain, [start, goal], self.reached.len(), &last_move)
     }
 }

@@ -38,7 +38,11 @@ pub(super) fn find_path<D: Domain, H: Heuristic<D>>(
         let state = domain.state(key);
         bound.raise(f, run);
         if state == *problem.goal {
-            return Ok(Some(path_to(state, problem, &nodes)));
+            let last_move = |state: &D::State| {
+                let rank = domain.rank(state);
+                (*costs.get(rank)? < Cost::MAX).then(|| nodes[rank].action)
+            };
+            return trace_back(domain, [problem.start, problem.goal], count, &last_move).map(Some);
         }
         run.expand()?;
         nodes[domain.rank(&state)].is_closed = true;
@@ -72,16 +76,22 @@ pub(super) fn find_path<D: Domain, H: Heuristic<D>>(
             }
         }
     }
+    note_overflow(domain, open.all().map(|item| (domain.state(&item.key), item.g)), run)?;
     Ok(None)
 }
 
-fn path_to<D: Domain, H>(mut state: D::State, problem: &Problem<D, H>, nodes: &[Node]) -> Vec<Move> {
-    let mut path = Vec::new();
-    while state != *problem.start {
-        let action = nodes[problem.domain.rank(&state)].action;
-        problem.domain.undo(&mut state, action);
-        path.push(action);
+/// Looks for a move that took g past the limit, and so opened no node. Only a search that fails needs to know.
+#[cold]
+fn note_overflow<D: Domain>(
+    domain: &D,
+    nodes: impl Iterator<Item = (D::State, Cost)>,
+    run: &mut Run,
+) -> Result<(), Stop> {
+    for (state, g) in nodes {
+        for action in domain.moves(&state) {
+            run.note_label(Label::new(g.saturating_add(domain.cost(domain.successor(&state, action).1)), 0));
+        }
+        run.work(1)?;
     }
-    path.reverse();
-    path
+    Ok(())
 }

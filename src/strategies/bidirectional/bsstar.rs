@@ -102,7 +102,8 @@ fn prune<D: Domain, H: Heuristic<D>>(
             run.work(1)?;
             let tree = &frontiers.sides[side].tree;
             let Some(child) = tree.find(&domain.successor(&state, action).0) else { continue };
-            if tree.last_move(child) != Some(action) {
+            // Were `reverse` wrong, last moves alone could lead round in a circle.
+            if tree.last_move(child) != Some(action) || tree.g(child) <= tree.g(node) {
                 continue;
             }
             if tree.is_closed(child) {

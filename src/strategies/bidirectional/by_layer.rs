@@ -260,7 +260,7 @@ impl<'p, D: Domain, H: Heuristic<D>> Half<'p, D, H> {
             }
             let rest = known[side.opposite()];
             if rest != UNREACHED && label.g + Cost::from(rest) < run.best_cost() {
-                offer_meeting(&self.problems.forward, reached, number, run);
+                offer_meeting(&self.problems.forward, reached, number, run)?;
             }
         }
         Ok(())
@@ -280,18 +280,17 @@ fn offer_meeting<D: Domain, H: Heuristic<D>>(
     reached: &Reached<D>,
     number: usize,
     run: &mut Run,
-) {
+) -> Result<(), Stop> {
     let (key, meeting) = reached.entry(number);
-    let paths = Both::from_fn(|side| {
-        let mut state = problem.domain.state(key);
-        let mut path = Vec::new();
-        while let Some(entry) = reached.get(&problem.domain.key(&state)).filter(|entry| entry.g[side] > 0) {
-            problem.domain.undo(&mut state, entry.last_move[side]);
-            path.push(entry.last_move[side]);
-        }
-        path.reverse();
-        path
-    });
+    let Problem { domain, start, goal, .. } = *problem;
+    let half = |side: Side, root| {
+        let last_move = |state: &D::State| {
+            let entry = reached.get(&domain.key(state))?;
+            (entry.g[side] != UNREACHED).then_some(entry.last_move[side])
+        };
+        trace_back(domain, [root, &domain.state(key)], reached.len(), &last_move)
+    };
     *run.counter("meeting_depth") = meeting.g.forward.into();
-    problem.offer(problem.join(paths.forward, &paths.backward), run);
+    problem.offer(problem.join(half(Side::Forward, start)?, &half(Side::Backward, goal)?), run);
+    Ok(())
 }

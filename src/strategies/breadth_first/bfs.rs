@@ -79,7 +79,7 @@ fn by_tree<D: Domain>(problem: &Problem<D, Zero>, run: &mut Run) -> Result<(), S
     Ok(())
 }
 
-/// A rank's byte is this until its state is reached, and then the first move of the way back, plus 1.
+/// A rank's byte is this until its state is reached, and then the move that reached it, plus 1.
 const UNSEEN: u8 = 0;
 /// Children are ranked for this many parents before any is looked up, so that no look-up waits for a rank.
 const BATCH: usize = 64;
@@ -89,8 +89,8 @@ fn by_ranks<D: Domain>(problem: &Problem<D, Zero>, count: usize, run: &mut Run) 
     let Problem { domain, start, goal, .. } = *problem;
     run.reserve(count)?;
     run.generate(1);
-    let mut ways_back = vec![UNSEEN; count];
-    ways_back[domain.rank(start)] = u8::MAX;
+    let mut last_moves = vec![UNSEEN; count];
+    last_moves[domain.rank(start)] = u8::MAX;
     let root = (domain.key(start), None);
     let mut layer = vec![root.clone()];
     let mut next = Vec::new();
@@ -115,32 +115,26 @@ fn by_ranks<D: Domain>(problem: &Problem<D, Zero>, count: usize, run: &mut Run) 
                     let child = domain.successor(&state, action).0;
                     let rank = domain.rank(&child);
                     is_solved |= rank == goal_rank;
-                    prefetch(ways_back.as_ptr().wrapping_add(rank));
-                    children.push((domain.key(&child), domain.reverse(action), rank));
+                    prefetch(last_moves.as_ptr().wrapping_add(rank));
+                    children.push((domain.key(&child), action, rank));
                 }
             }
             while next.len() < size + children.len() {
                 run.push(&mut next, root.clone())?;
             }
-            for (key, back, rank) in children.drain(..) {
+            for (key, action, rank) in children.drain(..) {
                 // Whether a child is new is a toss-up, so there is no branch on it.
-                let known = ways_back[rank];
-                ways_back[rank] = std::hint::select_unpredictable(known == UNSEEN, back.0 + 1, known);
-                next[size] = (key, Some(back));
+                let known = last_moves[rank];
+                last_moves[rank] = std::hint::select_unpredictable(known == UNSEEN, action.0 + 1, known);
+                next[size] = (key, Some(domain.reverse(action)));
                 size += usize::from(known == UNSEEN);
             }
         }
         std::mem::swap(&mut layer, &mut next);
     }
     if is_solved {
-        let mut state = goal.clone();
-        let mut way_back = Vec::new();
-        while state != *start {
-            let action = Move(ways_back[domain.rank(&state)] - 1);
-            domain.apply(&mut state, action);
-            way_back.push(action);
-        }
-        problem.offer(problem.join(Vec::new(), &way_back), run);
+        let last_move = |state: &D::State| last_moves.get(domain.rank(state))?.checked_sub(1).map(Move);
+        problem.offer(trace_back(domain, [start, goal], count, &last_move)?, run);
     }
     Ok(())
 }

@@ -163,7 +163,9 @@ fn branch_and_bound<D: Domain, H: Heuristic<D>>(
         let (state, change) = domain.successor(&parent.state, action);
         let memo = heuristic.update(&parent.memo, &state, change);
         let g = parent.g.saturating_add(domain.cost(change));
-        let f = g.saturating_add(heuristic.value(&memo));
+        let label = Label::new(g, heuristic.value(&memo));
+        run.note_label(label);
+        let f = label.f();
         if f > bound || f >= run.best_cost() {
             least_cut = least_cut.min(f);
             continue;

@@ -84,9 +84,10 @@ impl Strategy for IdaStar {
             fringe_bytes /= Self::SHRINKING_FOR_THREADS;
         }
         let mut fringe = Fringe::new(problem, memo, scale, fringe_bytes, run);
-        let is_plain = self.pruning == Pruning::Parent;
 
         let mut bound = scale.f(0, problem.heuristic.value(&memo));
+        // Only the plain form looks out for costs that cannot be counted, which keeps that off the fast path.
+        let mut is_plain = self.pruning == Pruning::Parent || bound >= Scale::COST_LIMIT;
         run.generate(1);
         problem.offer_if_solved(run);
         loop {
@@ -106,6 +107,9 @@ impl Strategy for IdaStar {
             };
             match iteration {
                 Iteration::Solved => break,
+                Iteration::CutAt(f) if !is_plain && (Scale::COST_LIMIT..u64::MAX).contains(&f) => {
+                    is_plain = true
+                }
                 Iteration::CutAt(least_cut) => bound = least_cut,
             }
         }

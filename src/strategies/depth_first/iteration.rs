@@ -13,6 +13,8 @@ pub(super) struct Scale {
 
 impl Scale {
     const ONE: u64 = 1_000_000;
+    /// No node below this priority has a g + h that is too high to count.
+    pub(super) const COST_LIMIT: u64 = Self::ONE * Cost::MAX as u64;
     /// Far above the error of a weight in binary, in millionths, so that 1.2009 does not become 1.200899.
     const SLACK: f64 = 1e-4;
 

@@ -42,6 +42,20 @@ pub(super) struct Frame<S, M> {
 }
 
 impl<D: Domain, H: Heuristic<D>> Search<'_, D, H> {
+    /// Whether a node is within the bound. One whose cost cannot be counted is beyond every bound.
+    #[inline(always)]
+    fn admits(&mut self, g: Cost, h: Cost) -> bool {
+        let f = self.scale.f(g, h);
+        if f >= Scale::COST_LIMIT && g.saturating_add(h) == Cost::MAX {
+            self.run.note_label(Label::new(g, h));
+            return false;
+        }
+        if f > self.bound {
+            self.least_cut = self.least_cut.min(f);
+        }
+        f <= self.bound
+    }
+
     fn reaches_goal(
         &mut self,
         state: &D::State,
@@ -62,10 +76,9 @@ impl<D: Domain, H: Heuristic<D>> Search<'_, D, H> {
             let (child, change) = domain.successor(state, action);
             let memo = heuristic.update(memo, &child, change);
             let g = g.saturating_add(domain.cost(change));
-            let f = self.scale.f(g, heuristic.value(&memo));
-            if f > self.bound {
-                self.least_cut = self.least_cut.min(f);
-            } else if child == *goal || self.reaches_goal(&child, &memo, history, g, depth + 1)? {
+            if self.admits(g, heuristic.value(&memo))
+                && (child == *goal || self.reaches_goal(&child, &memo, history, g, depth + 1)?)
+            {
                 self.way_back.push(action);
                 return Ok(true);
             }
@@ -101,10 +114,10 @@ impl<D: Domain, H: Heuristic<D>> Search<'_, D, H> {
             self.run.generate(1);
             let (state, memo, cost) = self.problem.step(&parent.state, &parent.memo, action);
             let g = parent.g.saturating_add(cost);
-            let f = self.scale.f(g, heuristic.value(&memo));
-            if f > self.bound {
-                self.least_cut = self.least_cut.min(f);
-            } else if state == *goal {
+            if !self.admits(g, heuristic.value(&memo)) {
+                continue;
+            }
+            if state == *goal {
                 for frame in path.iter().rev() {
                     self.way_back.push(Move((frame.tried - 1) as u8));
                 }

@@ -1,11 +1,11 @@
-use super::iteration::MAX_DEPTH;
 use crate::search::*;
 
 /// Recursive best-first search: goes into the best child for as long as that stays better than every alternative, and
 /// on the way back remembers the best value that was found below it. So it expands new nodes in best-first order, in
 /// memory that grows only with the depth.
 ///
-/// - **Guarantee:** optimal with an admissible heuristic. It stops as if out of memory 2,048 moves from the start.
+/// - **Guarantee:** optimal with an admissible heuristic. If the goal cannot be reached and the domain has
+///   cycles, it runs until a limit stops it.
 /// - **Ties** go to the lower h, and then to the earlier move.
 /// - **Departures:** none.
 /// - **Source:** Korf 1993.
@@ -42,8 +42,7 @@ impl Strategy for Rbfs {
         let root =
             Node { state: problem.start.clone(), memo, history, action: Move(0), g: 0, h, backed_up: h };
         run.generate(1);
-        // A value of `Cost::MAX` says that nothing is left below a node, so it must be beyond the first limit.
-        Search { problem, nodes: vec![root], path: Vec::new() }.descend(0, Cost::MAX - 1, run)?;
+        Search { problem, nodes: vec![root], calls: Vec::new() }.descend(run)?;
         Ok(problem.verdict(run))
     }
 
@@ -63,30 +62,45 @@ struct Node<S, M> {
     backed_up: Cost,
 }
 
-enum Descent {
-    Solved,
-    /// The best value below the node, which is beyond the limit.
-    BackedUp(Cost),
+/// One of the paper's recursive calls. They are kept in a list, as a path may be too long for the stack.
+#[derive(Clone, Copy)]
+struct Call {
+    node: usize,
+    first_child: usize,
+    /// The call returns once the best value below its node exceeds this.
+    limit: Cost,
 }
 
 struct Search<'p, D: Domain, H: Heuristic<D>> {
     problem: &'p Problem<'p, D, H>,
     /// The nodes of the current path, each with its siblings.
     nodes: Vec<Node<D::State, H::Memo>>,
-    path: Vec<Move>,
+    calls: Vec<Call>,
 }
 
 impl<D: Domain, H: Heuristic<D>> Search<'_, D, H> {
-    /// Searches below a node until the goal is found or the best value there exceeds `limit`.
-    fn descend(&mut self, at: usize, limit: Cost, run: &mut Run) -> Result<Descent, Stop> {
-        run.prove(self.nodes[at].backed_up);
-        if self.nodes[at].state == *self.problem.goal {
-            self.problem.offer(std::mem::take(&mut self.path), run);
-            return Ok(Descent::Solved);
+    fn descend(&mut self, run: &mut Run) -> Result<(), Stop> {
+        // A value of `Cost::MAX` says that nothing is left below a node, so it must be beyond the first limit.
+        let mut next = Some((0, Cost::MAX - 1));
+        while let Some((node, limit)) = next {
+            run.prove(self.nodes[node].backed_up);
+            run.push(&mut self.calls, Call { node, first_child: self.nodes.len(), limit })?;
+            if self.nodes[node].state == *self.problem.goal {
+                self.problem
+                    .offer(self.calls[1..].iter().map(|call| self.nodes[call.node].action).collect(), run);
+                break;
+            }
+            self.expand(node, run)?;
+            next = self.choose();
         }
-        let first_child = self.nodes.len();
-        self.expand(at, run)?;
+        Ok(())
+    }
+
+    /// Returns from every call whose children are all beyond its limit, and gives the next node to enter with its limit.
+    #[inline]
+    fn choose(&mut self) -> Option<(usize, Cost)> {
         loop {
+            let Call { node, first_child, limit } = *self.calls.last()?;
             let mut best = first_child;
             let mut least = (Cost::MAX, 0);
             let mut second = Cost::MAX;
@@ -97,25 +111,18 @@ impl<D: Domain, H: Heuristic<D>> Search<'_, D, H> {
                     least = (node.backed_up, node.h);
                 }
             }
-            if least.0 > limit {
-                self.nodes.truncate(first_child);
-                return Ok(Descent::BackedUp(least.0));
+            if least.0 <= limit {
+                return Some((best, limit.min(second)));
             }
-            self.path.push(self.nodes[best].action);
-            match self.descend(best, limit.min(second), run)? {
-                Descent::Solved => return Ok(Descent::Solved),
-                Descent::BackedUp(value) => self.nodes[best].backed_up = value,
-            }
-            self.path.pop();
+            self.nodes.truncate(first_child);
+            self.nodes[node].backed_up = least.0;
+            self.calls.pop();
         }
     }
 
     #[inline]
     fn expand(&mut self, at: usize, run: &mut Run) -> Result<(), Stop> {
         let Problem { domain, heuristic, .. } = *self.problem;
-        if self.path.len() == MAX_DEPTH {
-            return Err(Stop::MemoryLimit);
-        }
         run.expand()?;
         let Node { ref state, memo, history, g, h, backed_up, .. } = self.nodes[at];
         // A value above the node's own f shows that it was searched before: its children are no better.
@@ -127,6 +134,7 @@ impl<D: Domain, H: Heuristic<D>> Search<'_, D, H> {
             let memo = heuristic.update(&memo, &state, change);
             let g = g.saturating_add(domain.cost(change));
             let h = heuristic.value(&memo);
+            run.note_label(Label::new(g, h));
             let backed_up = inherited.max(g.saturating_add(h));
             run.push(&mut self.nodes, Node { state, memo, history, action, g, h, backed_up })?;
             run.generate(1);

@@ -29,8 +29,10 @@ impl<D: Domain, H: Heuristic<D>> Agent<'_, D, H> {
         let (state, memo, cost) = self.problem.step(&self.state, &self.memo, action);
         self.state = state;
         self.memo = memo;
-        // A walk whose cost cannot be counted is far too long to keep.
-        self.cost = self.cost.checked_add(cost).ok_or(Stop::MemoryLimit)?;
+        self.cost = self.cost.saturating_add(cost);
+        if self.cost == Cost::MAX {
+            return Err(Stop::CostLimit);
+        }
         run.push(&mut self.path, action)
     }
 

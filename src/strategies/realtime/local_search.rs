@@ -192,6 +192,7 @@ impl<D: Domain, H: Heuristic<D>> LocalSearch<'_, D, H> {
                 continue;
             }
             if f == Cost::MAX {
+                run.note_label(Label::new(g, self.space.h(parent)));
                 break;
             }
             if self.tree.is_goal(parent) || expansions == self.lookahead {

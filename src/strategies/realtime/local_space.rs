@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use crate::search::{Arena, Cost, NodeId, Run, Stop};
+use crate::search::{Arena, Cost, Label, NodeId, Run, Stop};
 
 const NO_EDGE: u32 = u32::MAX;
 
@@ -106,6 +106,7 @@ impl LocalSpace {
             while edge != NO_EDGE {
                 let Edge { neighbour, cost, next } = self.edges[edge as usize];
                 let known = &mut self.nodes[neighbour.index()];
+                run.note_label(Label::new(cost, value));
                 if known.is_closed && value.saturating_add(cost) < known.backed_up {
                     known.backed_up = value + cost;
                     self.queue.push((Reverse(known.backed_up), 0, neighbour));

@@ -132,7 +132,10 @@ impl<D: Domain, H: Heuristic<D>> Planner<D, H> for Minimin {
             run.generate(1);
             let (next, memo, cost) = agent.problem.step(&agent.state, &agent.memo, action);
             let score = match agent.recall(&next) {
-                Some(value) => value.saturating_add(cost),
+                Some(value) => {
+                    run.note_label(Label::new(cost, value));
+                    value.saturating_add(cost)
+                }
                 None => {
                     // A score matters only if it beats the one that will be left behind.
                     let alpha = if self.leaves == Leaves::Best { best } else { second };
@@ -177,7 +180,9 @@ impl<D: Domain, H: Heuristic<D>> Lookahead<'_, '_, D, H> {
         depth: usize,
     ) -> Result<(), Stop> {
         let Problem { domain, heuristic, goal, .. } = *self.problem;
-        let f = g.saturating_add(heuristic.value(memo));
+        let label = Label::new(g, heuristic.value(memo));
+        self.run.note_label(label);
+        let f = label.f();
         if f >= self.alpha || depth == 0 || state == goal {
             self.alpha = self.alpha.min(f);
             return Ok(());

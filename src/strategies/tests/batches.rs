@@ -48,6 +48,13 @@ impl Heuristic<Graph> for Batched<'_> {
     }
 }
 
+/// Without the checks of `solve`, which call the heuristic too.
+fn search_alone<D: Domain, H: Heuristic<D>>(algorithm: &BuiltIn, problem: &Problem<D, H>) -> Record {
+    let mut run = Run::new(Limits::default());
+    algorithm.search(problem, &mut run).unwrap();
+    run.finish()
+}
+
 /// The sizes of the calls that an algorithm makes, once it is seen to search as it does without batches.
 fn calls_of(algorithm: &BuiltIn, case: &Case) -> Vec<usize> {
     let (graph, estimates) = case.parts().unwrap();
@@ -56,11 +63,10 @@ fn calls_of(algorithm: &BuiltIn, case: &Case) -> Vec<usize> {
     let batched = Both::from_fn(|side| Batched { estimates: &estimates[side], calls: &calls });
     let singly = Problem::new(&graph, &0, &goal, &estimates.forward).with_backward(&estimates.backward);
     let together = Problem::new(&graph, &0, &goal, &batched.forward).with_backward(&batched.backward);
-    let essence =
-        |answer: Answer| (answer.expanded, answer.generated, answer.lower_bound, answer.record.path);
+    let essence = |record: Record| (record.expanded, record.generated, record.lower_bound, record.path);
     assert_eq!(
-        together.solve(algorithm, Limits::default()).map(essence).unwrap(),
-        singly.solve(algorithm, Limits::default()).map(essence).unwrap(),
+        essence(search_alone(algorithm, &together)),
+        essence(singly.solve(algorithm, Limits::default()).unwrap().record),
         "{algorithm:?} on {case:?}"
     );
     calls.into_inner().unwrap()
@@ -177,7 +183,7 @@ fn a_round_or_a_layer_is_one_call() {
         [BatchWeightedAStar::new(2.0, 300).into(), Beam::new(300).into(), Cabs::new(300).into()];
     for algorithm in algorithms {
         let bits = Bits::default();
-        let answer = Problem::new(&Cube, &0x3fff, &0, &bits).solve(&algorithm, Limits::default()).unwrap();
+        let answer = search_alone(&algorithm, &Problem::new(&Cube, &0x3fff, &0, &bits));
         assert_eq!(answer.cost, Some(14));
         // The depths have 1, 14, 91 and 364 states, and each but the root has 13 children.
         let calls = bits.0.into_inner().unwrap();

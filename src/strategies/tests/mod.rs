@@ -20,7 +20,7 @@ use crate::conformance::graphs::Case;
 use crate::search::{Cost, Graph, Quality, Record};
 
 /// Every algorithm, some of them in several forms.
-fn algorithms() -> Vec<crate::strategies::BuiltIn> {
+pub(crate) fn algorithms() -> Vec<crate::strategies::BuiltIn> {
     use crate::search::Policy;
     use crate::strategies::*;
     let closed = Policy::NO_REOPENING;

@@ -23,14 +23,15 @@ pub(super) use whole::Whole;
 
 /// From the weakest to the strongest. A new heuristic is a file with its entry, and a line here.
 pub(super) fn entries() -> Vec<HeuristicEntry> {
-    vec![
+    let entries = [
         sums::zero(),
         sums::misplaced(),
         sums::manhattan(),
         linear_conflict::entry(),
         walking_distance::entry(),
         pdb::entry(),
-    ]
+    ];
+    entries.map(HeuristicEntry::unchecked).into()
 }
 
 /// The cells in which a target's blank may be: the goal's, or any if a start may be a target too.

@@ -57,7 +57,7 @@ pub(super) fn search<D: Domain>(
                 && let Some(nodes) = frontier.take(turn, most.min(batch - round.expanded))
             {
                 if nodes[0].key == goal && nodes[0].status == Status::Open {
-                    problem.offer(path_to_goal(problem, &frontier.nodes), run);
+                    problem.offer(path_to_goal(problem, &frontier.nodes)?, run);
                     if stops_at_first {
                         return Ok(End::Finished);
                     }
@@ -75,13 +75,10 @@ pub(super) fn search<D: Domain>(
     }
 }
 
-fn path_to_goal<D: Domain>(problem: &Problem<D, Zero>, nodes: &Nodes<D::Key>) -> Vec<Move> {
-    let mut state = problem.goal.clone();
-    let mut path = Vec::new();
-    while let Some(node) = nodes.find(&problem.domain.key(&state)).filter(|node| node.g > 0) {
-        path.push(node.action);
-        problem.domain.undo(&mut state, node.action);
-    }
-    path.reverse();
-    path
+fn path_to_goal<D: Domain>(problem: &Problem<D, Zero>, nodes: &Nodes<D::Key>) -> Result<Vec<Move>, Stop> {
+    let Problem { domain, start, goal, .. } = *problem;
+    let node = |state: &D::State| nodes.find(&domain.key(state));
+    // Every move costs 1, so the path has no more moves than the goal's g.
+    let most_moves = node(goal).map_or(0, |goal| goal.g as usize);
+    trace_back(domain, [start, goal], most_moves, &|state| Some(node(state)?.action))
 }

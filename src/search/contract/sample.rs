@@ -1,0 +1,218 @@
+//! Some states that were reached from a root. Each move is checked as it is made, and the estimates together afterwards.
+
+use crate::search::domain::is_legal;
+use crate::search::problem::MISCOUNTED;
+use crate::search::{Cost, Domain, Heuristic, Move, Needs, Quality};
+
+/// Who has broken which promise.
+pub(super) type Fault = &'static str;
+
+macro_rules! domain_fault {
+    ($what:literal) => {
+        concat!("the domain breaks its contract: ", $what)
+    };
+}
+
+macro_rules! heuristic_fault {
+    ($what:literal) => {
+        concat!("the heuristic breaks its contract: ", $what)
+    };
+}
+
+pub(super) const SAME_RANK: Fault = domain_fault!("two states have the same `rank`");
+pub(super) const WRONG_FOLLOW: Fault =
+    domain_fault!("`follow` allows an illegal move, or bans every cheapest path to a state");
+
+fn require(holds: bool, fault: Fault) -> Result<(), Fault> {
+    if holds { Ok(()) } else { Err(fault) }
+}
+
+struct Node<D: Domain> {
+    state: D::State,
+    /// The cost of the way by which it was reached, which also leads back to the root.
+    distance: Cost,
+    /// Its parent, and the move from there. The first node has none.
+    origin: Option<(usize, D::Change)>,
+}
+
+pub(super) struct Sample<'p, D: Domain, H: Heuristic<D>> {
+    pub(super) domain: &'p D,
+    /// The one that is aimed at the root, if it promises anything.
+    heuristic: Option<&'p H>,
+    /// The root, if the strategy asks for estimates between states.
+    other_end: Option<D::State>,
+    has_unit_costs: bool,
+    cheapest_move: Cost,
+    nodes: Vec<Node<D>>,
+    /// For the nodes whose estimates have been checked.
+    memos: Vec<H::Memo>,
+}
+
+impl<'p, D: Domain, H: Heuristic<D>> Sample<'p, D, H> {
+    /// What the strategy `needs` has been promised to it, whatever the domain itself says.
+    pub(super) fn new(
+        domain: &'p D,
+        root: &D::State,
+        heuristic: Option<&'p H>,
+        needs: Needs,
+    ) -> Result<Self, Fault> {
+        let most_moves = if domain.rank_count().is_some() { 255 } else { 256 };
+        require(
+            domain.move_count() <= most_moves,
+            domain_fault!("`move_count` is above 256, or above 255 with ranks"),
+        )?;
+        let mut sample = Sample {
+            domain,
+            heuristic: heuristic.filter(|heuristic| heuristic.quality() >= Quality::Admissible),
+            has_unit_costs: needs.unit_costs || domain.has_unit_costs(),
+            other_end: needs.estimate_between.then(|| root.clone()),
+            cheapest_move: domain.cheapest_move(),
+            nodes: Vec::new(),
+            memos: Vec::new(),
+        };
+        sample.push(Node { state: root.clone(), distance: 0, origin: None })?;
+        Ok(sample)
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.nodes.len()
+    }
+
+    pub(super) fn state(&self, node: usize) -> &D::State {
+        &self.nodes[node].state
+    }
+
+    pub(super) fn distance(&self, node: usize) -> Cost {
+        self.nodes[node].distance
+    }
+
+    /// A state's rank, if the domain has ranks.
+    pub(super) fn rank(&self, state: &D::State) -> Result<Option<usize>, Fault> {
+        let count = self.domain.rank_count();
+        let rank = (count.is_some() || D::HAS_NEAR_RANKS).then(|| self.domain.rank(state));
+        require(count.is_none() || rank < count, domain_fault!("a `rank` is not below `rank_count`"))?;
+        Ok(rank)
+    }
+
+    fn push(&mut self, node: Node<D>) -> Result<(), Fault> {
+        let unpacked = self.domain.state(&self.domain.key(&node.state));
+        require(
+            unpacked == node.state,
+            domain_fault!("a `key` does not unpack to the state that it was made of"),
+        )?;
+        self.rank(&node.state)?;
+        let between =
+            self.other_end.as_ref().and_then(|root| self.domain.estimate_between(&node.state, root));
+        require(between <= Some(node.distance), domain_fault!("`estimate_between` overestimates"))?;
+        self.nodes.push(node);
+        Ok(())
+    }
+
+    /// Makes a legal move from a node, and gives the new node.
+    #[inline(never)]
+    pub(super) fn add_child(&mut self, parent: usize, action: Move) -> Result<usize, Fault> {
+        const WRONG_REVERSE: Fault = domain_fault!("`reverse` gives a move that does not lead back");
+        let (domain, from) = (self.domain, self.state(parent));
+        let (state, change) = domain.successor(from, action);
+        let cost = domain.cost(change);
+        require(cost >= 1, domain_fault!("the `cost` of a move is 0"))?;
+        require(cost >= self.cheapest_move, domain_fault!("a move costs less than `cheapest_move`"))?;
+        require(
+            cost == 1 || !self.has_unit_costs,
+            domain_fault!("it claims unit costs, by `has_unit_costs` or `cost_model`, and a move costs more"),
+        )?;
+
+        let back = domain.reverse(action);
+        require(is_legal(domain, &state, back), WRONG_REVERSE)?;
+        let (returned, change_back) = domain.successor(&state, back);
+        require(returned == *from, WRONG_REVERSE)?;
+        require(domain.cost(change_back) == cost, domain_fault!("a move and its `reverse` differ in cost"))?;
+        require(
+            self.rank(&state)?.is_none_or(|rank| rank != domain.rank(from) || state == *from),
+            SAME_RANK,
+        )?;
+
+        let distance = self.distance(parent).saturating_add(cost);
+        self.push(Node { state, distance, origin: Some((parent, change)) })?;
+        Ok(self.len() - 1)
+    }
+
+    /// Makes every legal move from a node but the one that is `skipped`, and says how many that were.
+    #[inline(never)]
+    pub(super) fn add_children(&mut self, parent: usize, skipped: Option<Move>) -> Result<usize, Fault> {
+        const WRONG_MOVES: Fault = domain_fault!("`moves` and `allows` disagree");
+        let (domain, state, before) = (self.domain, self.state(parent).clone(), self.len());
+        let mut listed = 0;
+        for action in domain.moves(&state) {
+            listed += 1;
+            require(is_legal(domain, &state, action), WRONG_MOVES)?;
+            if Some(action) != skipped {
+                self.add_child(parent, action)?;
+            }
+        }
+        let allowed = (0..domain.move_count()).filter(|&number| is_legal(domain, &state, Move(number as u8)));
+        require(allowed.count() == listed, WRONG_MOVES)?;
+        Ok(self.len() - before)
+    }
+
+    /// Checks the estimates of the nodes that have been added since the last call.
+    #[inline(never)]
+    pub(super) fn check_estimates(&mut self) -> Result<(), Fault> {
+        let Some(heuristic) = self.heuristic else { return Ok(()) };
+        let first = self.memos.len();
+        if heuristic.takes_batches() && first < self.len() {
+            let states: Vec<_> = self.nodes[first..].iter().map(|node| node.state.clone()).collect();
+            heuristic.evaluate_batch(&states, &mut self.memos);
+            require(self.memos.len() == self.len(), MISCOUNTED)?;
+        }
+        for Node { state, origin, .. } in &self.nodes[self.memos.len()..] {
+            self.memos.push(match *origin {
+                Some((parent, change)) => heuristic.update(&self.memos[parent], state, change),
+                None => evaluate(heuristic, state),
+            });
+        }
+        let is_consistent = heuristic.quality() == Quality::Consistent;
+        for (node, memo) in self.nodes.iter().zip(&self.memos).skip(first) {
+            let h = heuristic.value(memo);
+            require(h == 0 || node.distance > 0, heuristic_fault!("it is not 0 at its target"))?;
+            require(h <= node.distance, heuristic_fault!("it overestimates, and is declared admissible"))?;
+            if let Some((parent, change)) = node.origin.filter(|_| is_consistent) {
+                require(
+                    h.abs_diff(heuristic.value(&self.memos[parent])) <= self.domain.cost(change),
+                    heuristic_fault!(
+                        "it is declared consistent, and a move changes it by more than its cost"
+                    ),
+                )?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Checks that a node's estimate, which came move by move, is the same from scratch and from a stored node.
+    pub(super) fn check_updates(&self, node: usize) -> Result<(), Fault> {
+        let Some(heuristic) = self.heuristic.filter(|heuristic| !heuristic.takes_batches()) else {
+            return Ok(());
+        };
+        let (state, memo) = (self.state(node), &self.memos[node]);
+        let others = [evaluate(heuristic, state), heuristic.restore(state, heuristic.store(memo))];
+        require(
+            others.iter().all(|other| heuristic.value(other) == heuristic.value(memo)),
+            heuristic_fault!("`evaluate`, `update` and `restore` give one state different estimates"),
+        )
+    }
+
+    /// Drops all nodes but one, which becomes the first. Its estimate must have been checked.
+    pub(super) fn keep_only(&mut self, node: usize) {
+        let kept = Node { origin: None, ..self.nodes.swap_remove(node) };
+        self.nodes.clear();
+        self.nodes.push(kept);
+        let memo = self.memos.get(node).copied();
+        self.memos.clear();
+        self.memos.extend(memo);
+    }
+}
+
+#[inline(never)]
+fn evaluate<D: Domain, H: Heuristic<D>>(heuristic: &H, state: &D::State) -> H::Memo {
+    heuristic.evaluate(state)
+}
