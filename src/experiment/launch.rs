@@ -39,6 +39,9 @@ pub(crate) struct Launch {
     /// Whether the incumbents of some of them are lost, but for the last.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub lost_incumbents: bool,
+    /// In a merge, the ids of the configurations of the folder that it came from.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub configurations: Vec<String>,
 }
 
 impl Launch {
@@ -58,6 +61,7 @@ impl Launch {
             started: SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_secs()),
             runs: 0,
             lost_incumbents: false,
+            configurations: Vec::new(),
         }
     }
 
@@ -79,14 +83,15 @@ impl Launch {
             started: 0,
             runs: 0,
             lost_incumbents: false,
+            configurations: Vec::new(),
         }
     }
 
     /// Whether the two are one launch, whatever became of its rows.
     pub(super) fn is(&self, other: &Launch) -> bool {
-        let Launch { runs, lost_incumbents, limits_met, .. } = *self;
+        let Launch { runs, lost_incumbents, limits_met, configurations, .. } = self.clone();
         self.started == other.started
-            && *self == Launch { runs, lost_incumbents, limits_met, ..other.clone() }
+            && *self == Launch { runs, lost_incumbents, limits_met, configurations, ..other.clone() }
     }
 }
 

@@ -1,12 +1,11 @@
 //! The winner's answers in the folder of a contest.
 
-use std::fs;
+use std::io;
 use std::path::Path;
 
 use super::pick::{Purpose, Ranking};
 use super::study::Study;
-use crate::experiment::{ANSWERS, StoreError, back_up};
-use crate::formats::Ledger;
+use crate::formats::OutputFile;
 
 /// What a report does about the file.
 pub(super) enum Answers<'s> {
@@ -31,22 +30,12 @@ impl Answers<'_> {
     }
 
     /// Keeps a copy of the earlier answers if these would lose any of them, and returns what to tell the user.
-    pub fn spare_the_earlier(&self, ledger: &Ledger, out: &Path) -> Result<Option<String>, StoreError> {
-        let path = out.join(ledger.free_name(ANSWERS));
-        let earlier = fs::read_to_string(&path).unwrap_or_default();
-        match self {
-            Answers::Standing => Ok(None),
-            Answers::New(answers) if are_as_good(answers, &earlier) => Ok(None),
-            _ => back_up(&path),
-        }
+    pub fn spare_the_earlier(&self, path: &Path) -> io::Result<Option<String>> {
+        let copy = match self {
+            Answers::New(answers) => OutputFile::keep_earlier_answers(path, answers)?,
+            Answers::Standing => None,
+            Answers::None => OutputFile::keep_earlier_answers(path, "")?,
+        };
+        Ok(copy.map(|copy| format!("The earlier answers are kept in {}.", copy.display())))
     }
-}
-
-/// Whether `answers` has each board of `earlier` in the same row, with no more moves.
-fn are_as_good(answers: &str, earlier: &str) -> bool {
-    let mut rows = answers.lines();
-    earlier.lines().all(|old| {
-        rows.next()
-            .is_some_and(|new| new.len() <= old.len() && new.split(' ').nth(1) == old.split(' ').nth(1))
-    })
 }

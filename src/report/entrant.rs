@@ -25,6 +25,8 @@ pub(crate) struct Entrant {
     pub(super) table_bytes: u64,
     /// Of the tables that all its runs share.
     pub(super) table_seconds: f64,
+    /// Its limits in words, with those that the machine implied.
+    pub(super) limits: String,
     pub(super) origin: Origin,
     /// How it ran, as far as that differs within its set: `erased`, `in a debug build`. Times are compared only
     /// between entrants that agree in this.
@@ -77,6 +79,7 @@ impl Entrant {
             table_seconds: rows.iter().map(|row| row.table_seconds).fold(0.0, f64::max),
             origin: std::mem::take(&mut runs.origin),
             conditions: String::new(),
+            limits: String::new(),
             runs,
             seeds: Vec::new(),
         }
@@ -208,9 +211,14 @@ pub(super) fn setting(name: &str, value: Option<&str>) -> String {
     }
 }
 
-/// `1 s, 2 GiB`, or `none`.
-pub(super) fn limits_in_words(limits: Budget) -> String {
-    let set = limits.columns().into_iter().filter(|(_, value)| value.is_some());
-    let words: Vec<String> = set.map(|(name, value)| setting(name, value.as_deref())).collect();
-    if words.is_empty() { "none".into() } else { words.join(", ") }
+/// `1 s, 2 GiB`. The limits that only `in_force` has are those that the machine implied.
+pub(super) fn limits_in_words(own: Budget, in_force: Budget) -> String {
+    let origins = [" (the Slurm job's)", " (a share of the machine)", ""];
+    let limits = in_force.columns().into_iter().zip(own.columns()).zip(origins);
+    let words = limits.filter_map(|(((name, value), (_, own)), origin)| match value {
+        None if name == "memory_limit" => Some("an unrecorded share of the machine's memory".to_owned()),
+        None => None,
+        value => Some(setting(name, value.as_deref()) + if value == own { "" } else { origin }),
+    });
+    words.collect::<Vec<_>>().join(", ")
 }

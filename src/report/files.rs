@@ -68,7 +68,9 @@ impl Report {
 fn tables_of(study: &Study, results: &SetResults, source: &Results) -> Result<Vec<Table>, StoreError> {
     let presentation = &study.manifest.presentation;
     let standings = || tables::ranking(&Ranking::new(results, Purpose::default()), study.finals.as_ref(), 10);
-    let paired = |rivals| tables::paired(results, rivals, !presentation.compare.is_empty());
+    let fitting = results.entrants.iter().filter(|entrant| entrant.is_among(&presentation.compare));
+    let were_named = fitting.count() == 2;
+    let paired = |rivals| tables::paired(results, rivals, were_named);
     let all = [
         presentation.contest.then(standings),
         Some(tables::summary(results, &study.compared(results), source)?),
@@ -102,7 +104,7 @@ impl<'w> Writer<'w> {
     /// Returns the path of the winner's answers, if there are any.
     fn answers(&mut self, study: &Study) -> Result<Option<PathBuf>, StoreError> {
         let answers = Answers::of(study);
-        self.notes.extend(answers.spare_the_earlier(&self.ledger, self.out)?);
+        self.notes.extend(answers.spare_the_earlier(&self.path(ANSWERS))?);
         match answers {
             Answers::New(text) => self.write(ANSWERS, text.as_bytes())?,
             Answers::Standing => self.ledger.keep(&self.ledger.free_name(ANSWERS)),

@@ -4,7 +4,7 @@ use super::attempt::Attempt;
 use super::entrant::Entrant;
 use super::terms::Terms;
 use super::text::grouped;
-use crate::experiment::{BoardSet, Budget};
+use crate::experiment::BoardSet;
 
 pub(crate) struct SetResults {
     pub set: BoardSet,
@@ -36,9 +36,10 @@ impl SetResults {
     }
 
     /// The limits of every entrant, if all have the same.
-    pub(super) fn shared_limits(&self) -> Option<Budget> {
-        let first = self.entrants.first()?.configuration.limits;
-        self.entrants.iter().all(|entrant| entrant.configuration.limits == first).then_some(first)
+    pub(super) fn shared_limits(&self) -> Option<&str> {
+        let first = self.entrants.first()?;
+        let is_same = |other: &Entrant| other.configuration.limits == first.configuration.limits;
+        self.entrants.iter().all(is_same).then_some(&first.limits)
     }
 
     /// Says which instances these are. `reason` follows "that".

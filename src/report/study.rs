@@ -85,6 +85,10 @@ impl Study {
             let found = audit.examine(&entrants, &errors);
             alarms.extend(found.into_iter().map(|alarm| format!("{}: {alarm}", set.name)));
             let (terms, mut entrants) = (Terms::of([set]), seeds::joined(entrants));
+            for entrant in &mut entrants {
+                let own = &entrant.configuration;
+                entrant.limits = entrant::limits_in_words(own.limits, manifest.limits_in_force(own));
+            }
             timing::tell_conditions(&mut entrants, &manifest.launches);
             sets.push(SetResults { set: set.clone(), terms, instances: audit.knowledge(), entrants });
         }

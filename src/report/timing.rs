@@ -54,13 +54,19 @@ impl Origin {
         self.dispatches.extend(other.dispatches.iter().cloned());
         self.builds.extend(other.builds.iter().cloned());
     }
+}
 
-    /// The values that the launches of its builds have, in words.
-    fn launched(&self, launches: &[Launch], value: fn(&Launch) -> &str) -> String {
-        // Salvaged rows have a launch of which nothing is known, not even its start.
-        let own = launches.iter().filter(|launch| launch.started > 0 && self.builds.contains(&launch.build));
-        Vec::from_iter(own.map(value).collect::<BTreeSet<_>>()).join(" and ")
-    }
+/// The values that the launches which may have made an entrant's runs have, in words.
+fn launched(entrant: &Entrant, launches: &[Launch], value: fn(&Launch) -> &str) -> String {
+    let is_of_its_folder = |launch: &Launch| {
+        let mut ids = entrant.seeds().iter().flat_map(|seed| seed.configuration.ids());
+        launch.configurations.is_empty() || ids.any(|id| launch.configurations.iter().any(|own| own == id))
+    };
+    // Salvaged rows have a launch of which nothing is known, not even its start.
+    let own = launches.iter().filter(|launch| {
+        launch.started > 0 && entrant.origin.builds.contains(&launch.build) && is_of_its_folder(launch)
+    });
+    Vec::from_iter(own.map(value).collect::<BTreeSet<_>>()).join(" and ")
 }
 
 /// Gives each entrant of a set its [`conditions`](Entrant::conditions).
@@ -83,7 +89,7 @@ pub(super) fn tell_conditions(entrants: &mut [Entrant], launches: &[Launch]) {
     };
     let optimisation: fn(&Launch) -> &str =
         |launch| if launch.optimised { "in a release build" } else { "in a debug build" };
-    let of_launches = |value| entrants.iter().map(|own| own.origin.launched(launches, value)).collect();
+    let of_launches = |value| entrants.iter().map(|own| launched(own, launches, value)).collect();
     let aspects: [(&str, Vec<String>); 3] = [
         ("", entrants.iter().map(|own| dispatch(own).to_owned()).collect()),
         ("", of_launches(optimisation)),

@@ -259,14 +259,57 @@ fn answers_give_way_to_worse_ones_or_to_none_only_with_a_copy() {
     let optimal = desk.read("answers.txt");
     desk.expect(0, "run sweep.toml --out .");
     desk.expect(0, "report .");
-    assert!(desk.read("answers.txt") == optimal && !desk.path("answers.txt.1.bak").exists());
+    assert!(desk.read("answers.txt") == optimal && !desk.path("answers.earlier-1.txt").exists());
 
     desk.write("sweep.toml", config("strategy = 'reduce'"));
-    assert_has(&desk.expect(0, "run sweep.toml --out ."), "answers.txt.1.bak");
+    assert_has(&desk.expect(0, "run sweep.toml --out ."), "answers.earlier-1.txt");
     let longer = desk.read("answers.txt");
-    assert!(longer.len() > optimal.len() && desk.read("answers.txt.1.bak") == optimal);
+    assert!(longer.len() > optimal.len() && desk.read("answers.earlier-1.txt") == optimal);
+    desk.write("best.txt", &optimal);
+    desk.expect(0, "pick . -o best.txt");
+    assert_eq!([desk.read("best.txt"), desk.read("best.earlier-1.txt")], [longer, optimal.clone()]);
 
     desk.write("sweep.toml", config("strategy = 'astar', heuristic = 'manhattan', limits.nodes = 1"));
     desk.expect(0, "run sweep.toml --out .");
-    assert!(!desk.path("answers.txt").exists() && desk.read("answers.txt.2.bak") == longer);
+    assert!(!desk.path("answers.txt").exists() && desk.read("answers.earlier-1.txt") == optimal);
+}
+
+fn edit_manifest(desk: &Desk, folder: &str, change: impl Fn(&mut serde_json::Value)) {
+    let name = format!("{folder}/manifest.json");
+    let mut manifest = serde_json::from_str(&desk.read(&name)).unwrap();
+    change(&mut manifest);
+    desk.write(&name, manifest.to_string());
+    // The journal would bring back what was there.
+    fs::remove_dir_all(desk.path(&format!("{folder}/journal"))).unwrap();
+}
+
+#[test]
+fn a_merge_compares_no_times_across_machines() {
+    let desk = Desk::with(SMALL);
+    desk.expect(0, "run sweep.toml --no-report --out a");
+    desk.write("sweep.toml", SMALL.replace("astar", "bfs"));
+    desk.expect(0, "run sweep.toml --no-report --out b");
+    edit_manifest(&desk, "b", |manifest| manifest["launches"][0]["cpu"] = "Z80".into());
+    for command in ["report a b --out both", "report both"] {
+        assert_has(&desk.expect(0, command), "bfs ran on Z80");
+        assert_eq!(desk.rows("both/tables/paired.csv")[1]["finding"], "none: not timed alike");
+    }
+}
+
+#[test]
+fn a_merge_leaves_out_the_runs_of_code_that_has_changed() {
+    let desk = Desk::with(SMALL);
+    desk.expect(0, "run sweep.toml --no-report --out old");
+    desk.expect(0, "run sweep.toml --out new --shard 1/3");
+    let build = desk.rows("old/runs.csv")[0]["build"].clone();
+    desk.write("old/runs.csv", desk.read("old/runs.csv").replace(&build, "earlier"));
+    edit_manifest(&desk, "old", |manifest| manifest["launches"][0]["build"] = "earlier".into());
+    edit_manifest(&desk, "new", |manifest| {
+        manifest["configurations"][0]["outdated_builds"] = ["earlier"].into()
+    });
+    let printed = desk.expect(0, "report old new --out both");
+    assert!(printed.contains("Left out: 3 runs") && !printed.contains("mixed"), "{printed}");
+    let column = |file, name: &str| desk.rows(file).iter().map(|row| row[name].clone()).collect::<Vec<_>>();
+    assert_eq!(column("both/runs.csv", "build"), [build]);
+    assert!(column("both/incumbents.csv", "board").iter().all(|board| board == "1"));
 }

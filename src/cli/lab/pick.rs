@@ -1,7 +1,7 @@
 //! `slidelab pick`
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
@@ -112,17 +112,8 @@ impl Arguments {
                 },
                 None => None,
             };
-            if let Some(mut file) = output.take() {
-                let winner = timed.as_ref().and_then(Finals::winner);
-                file.write_all(
-                    winner
-                        .ok_or_else(|| {
-                            bad_input("no winner has answers to write: that takes 4x4 boards, all solved")
-                        })?
-                        .answers
-                        .as_bytes(),
-                )?;
-                file.commit()?;
+            if let Some((file, path)) = output.take().zip(self.output.as_ref()) {
+                write_answers(timed.as_ref(), file, path)?;
             }
             let finals = timed.as_ref().or(study.finals.as_ref());
             let command =
@@ -134,6 +125,17 @@ impl Arguments {
         }
         Ok(exit)
     }
+}
+
+fn write_answers(finals: Option<&Finals>, mut file: OutputFile, path: &Path) -> anyhow::Result<()> {
+    let Some(winner) = finals.and_then(Finals::winner) else {
+        return Err(bad_input("no winner has answers to write: that takes 4x4 boards, all solved"));
+    };
+    file.write_all(winner.answers.as_bytes())?;
+    if let Some(kept) = OutputFile::keep_earlier_answers(path, &winner.answers)? {
+        note!("The earlier answers are kept in {}.", kept.display());
+    }
+    Ok(file.commit()?)
 }
 
 /// `None` if the user interrupted it.

@@ -74,7 +74,6 @@ impl Manifest {
 
     /// A configuration's limits, and those that held beside them. An implied limit that stopped runs is the one that
     /// counts. If none did, the runs are as they would have been with the most memory that any had.
-    #[allow(dead_code)]
     pub fn limits_in_force(&self, configuration: &Configuration) -> Budget {
         let Budget { seconds, bytes, nodes } = configuration.limits;
         let met = || self.launches.iter().map(|launch| launch.limits_met);
@@ -300,7 +299,7 @@ impl Configuration {
     /// The heuristic of a strategy that uses none.
     pub const BLIND: &'static str = "none";
 
-    pub(super) fn ids(&self) -> impl Iterator<Item = &str> {
+    pub fn ids(&self) -> impl Iterator<Item = &str> {
         [&self.id].into_iter().chain(&self.other_ids).map(String::as_str)
     }
 

@@ -4,21 +4,16 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use hashbrown::{HashMap, HashSet};
+use hashbrown::HashSet;
 
-use super::files::{self, BOARDS, INCUMBENTS, MANIFEST, PATHS, PUBLISHED, RUNS};
+use super::files::{self, BOARDS, INCUMBENTS, JOURNAL, MANIFEST, PATHS, PUBLISHED, RUNS};
+use super::owners::{Owners, Run};
 use super::rows::Rows;
 use super::write::{self, BOARD_NAME, Sheet};
 use super::{
     Configuration, KnownBoard, Manifest, Results, StoreError, identity, plans, report_folder,
     spreadsheet_safe,
 };
-
-/// The place of a configuration in the merge, a board and a repeat.
-type Run = (usize, u32, u32);
-
-/// The folder that each run is taken from.
-type Owners = HashMap<Run, usize>;
 
 /// The columns whose cells are copied as they are, even if they look like numbers.
 const TEXT_COLUMNS: [&str; 6] = ["strategy", "heuristic", "error", "build", "pinned", "moves"];
@@ -29,7 +24,7 @@ impl Results {
     pub fn merge(folders: &[PathBuf], out: &Path) -> Result<(Results, usize), StoreError> {
         let is_merged = plans::latest(out)?.manifest.map(|manifest| manifest.config.is_none());
         let is_a_source = folders.iter().any(|folder| report_folder::is_same_folder(folder, out));
-        if is_merged == Some(false) || is_a_source || report_folder::has_journal(out)? {
+        if is_merged == Some(false) || is_a_source || out.join(JOURNAL).is_dir() {
             return Err(report_folder::holds_runs(out));
         }
         refuse_foreign_files(out, is_merged.is_some())?;
@@ -40,20 +35,22 @@ impl Results {
             Some(_) => report_folder::ledger(out)?,
             None => report_folder::ledger_of(out, &sources.iter().collect::<Vec<_>>())?,
         };
-        let manifest = joined(&sources);
+        let mut manifest = joined(&sources);
         fs::create_dir_all(out).map_err(StoreError::writing(out))?;
 
         let draft = files::draft_in(out)?;
         write::boards(draft.path(), &manifest, boards(&sources, &manifest)?)?;
-        let mut owners = Owners::default();
-        let repeated = copy_rows(&sources, RUNS, &manifest, draft.path(), &mut owners, |_| {})?;
+        let mut owners = Owners::new(&sources, &manifest);
+        copy_rows(&sources, RUNS, &manifest, draft.path(), &mut owners, |_| {})?;
         copy_rows(&sources, INCUMBENTS, &manifest, draft.path(), &mut owners, |_| {})?;
         let mut with_paths = HashSet::new();
         copy_rows(&sources, PATHS, &manifest, draft.path(), &mut owners, |run| _ = with_paths.insert(run))?;
+        let outdated = owners.discount(&mut manifest.launches);
         plans::publish(draft.path(), &manifest)?;
 
         let mut merged = Results::at(out, manifest);
         merged.notes = merged.manifest.remarks();
+        merged.notes.extend(outdated);
         for source in &sources {
             let remarks = source.manifest.remarks();
             let faults = source.notes.iter().filter(|note| !remarks.contains(note));
@@ -61,7 +58,7 @@ impl Results {
         }
         let covers =
             |name, has: &dyn Fn(&Run) -> bool| covers(&merged.manifest, has, &files::copies(out, name));
-        let loses_nothing = covers(RUNS, &|run| owners.contains_key(run))
+        let loses_nothing = covers(RUNS, &|run| owners.folders.contains_key(run))
             && covers(PATHS, &|run| with_paths.contains(run))
             && has_the_edits(draft.path(), out);
         report_folder::hand_over(&mut report)?;
@@ -77,7 +74,7 @@ impl Results {
         for name in PUBLISHED.into_iter().chain([PATHS]).filter(|name| draft.path().join(name).exists()) {
             fs::rename(draft.path().join(name), out.join(name)).map_err(StoreError::writing(out))?;
         }
-        Ok((merged, repeated))
+        Ok((merged, owners.repeated))
     }
 }
 
@@ -149,7 +146,12 @@ fn joined(sources: &[Results]) -> Manifest {
         sources.first().filter(|_| names.len() == 1).map(|first| first.manifest.presentation.clone());
     let mut joined = Manifest::new(names.join(" + "), None, presentation.unwrap_or_default());
     for Results { manifest, .. } in sources {
-        joined.launches.extend(manifest.launches.iter().cloned());
+        for mut launch in manifest.launches.iter().cloned() {
+            if sources.len() > 1 && launch.configurations.is_empty() {
+                launch.configurations = manifest.configurations.iter().map(|own| own.id.clone()).collect();
+            }
+            joined.launches.push(launch);
+        }
         joined.not_run.extend(manifest.not_run.iter().cloned());
         for set in &manifest.sets {
             if let Some(place) = place_of_set(&joined, &set.hash) {
@@ -199,7 +201,7 @@ fn boards(sources: &[Results], joined: &Manifest) -> Result<impl Iterator<Item =
     Ok(boards.into_values())
 }
 
-/// Copies the rows of one file from every source that has it, and returns how many were left out as repeats.
+/// Copies the rows of one file from every source that has it. Those of `runs.csv` settle the owners.
 fn copy_rows(
     sources: &[Results],
     name: &str,
@@ -207,12 +209,12 @@ fn copy_rows(
     out: &Path,
     owners: &mut Owners,
     mut copied: impl FnMut(Run),
-) -> Result<usize, StoreError> {
+) -> Result<(), StoreError> {
     let rows =
         |source: &Results| if name == PATHS { source.path_rows() } else { source.rows(name).map(Some) };
     let files: Vec<Option<Rows>> = sources.iter().map(rows).collect::<Result<_, _>>()?;
     if files.iter().all(Option::is_none) {
-        return Ok(0);
+        return Ok(());
     }
     let mut columns: Vec<String> = Vec::new();
     for column in files.iter().flatten().flat_map(|rows| &rows.columns) {
@@ -221,16 +223,18 @@ fn copy_rows(
         }
     }
     let mut sheet = Sheet::create(&out.join(name), &columns)?;
-    let mut repeated = 0;
     let places = joined.places();
     for (number, (source, rows)) in sources.iter().zip(files).enumerate() {
         let Some(rows) = rows else { continue };
         let own_columns: Vec<Option<usize>> = columns.iter().map(|column| rows.column(column).ok()).collect();
+        let build = rows.column("build").ok();
         source.each_task(rows, |task, rows| {
             let place = places[source.manifest.configurations[task.configuration as usize].id.as_str()];
             let run = (place, task.board, task.repeat);
-            if *owners.entry(run).or_insert(number) != number {
-                repeated += 1;
+            if name == RUNS {
+                owners.offer(run, number, build.map_or("", |column| rows.text(column)));
+            }
+            if owners.folders.get(&run) != Some(&number) {
                 return Ok(());
             }
             copied(run);
@@ -249,6 +253,5 @@ fn copy_rows(
             Ok(sheet.0.write_record(None::<&[u8]>)?)
         })?;
     }
-    sheet.commit()?;
-    Ok(repeated)
+    Ok(sheet.commit()?)
 }

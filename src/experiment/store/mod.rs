@@ -15,6 +15,7 @@ mod index;
 mod journal;
 mod manifest;
 mod merge;
+mod owners;
 mod plans;
 mod reader;
 mod receipt;

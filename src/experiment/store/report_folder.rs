@@ -80,7 +80,7 @@ impl Results {
 }
 
 /// A paper's folder may have a `journal` too.
-pub(super) fn has_journal(folder: &Path) -> Result<bool, StoreError> {
+fn has_journal(folder: &Path) -> Result<bool, StoreError> {
     let journal = folder.join(JOURNAL);
     Ok(files::ending_in(&journal, ".log")?.iter().any(|log| files::number(log).is_some()))
 }

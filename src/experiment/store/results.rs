@@ -8,15 +8,14 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use hashbrown::{HashMap, HashSet};
 use serde::Deserialize;
-use tempfile::TempDir;
 
 use super::collect::{self, Aside};
 use super::files::{self, BOARDS, INCUMBENTS, JOURNAL, MANIFEST, PUBLISHED, RUNS};
 use super::receipt::{Receipt, Standing};
 use super::rows::{Rows, path_sheets};
 use super::{
-    Incumbent, Index, KnownBoard, Manifest, Moves, Row, StoreError, Task, journal, plans, runs, salvage,
-    spreadsheet_safe,
+    Draft, Incumbent, Index, KnownBoard, Manifest, Moves, Row, StoreError, Task, journal, plans, runs,
+    salvage, spreadsheet_safe,
 };
 use crate::catalog::Amount;
 use crate::experiment::Launch;
@@ -28,7 +27,7 @@ pub(crate) struct Results {
     /// The manifest's remarks and what was amiss in the folder, in sentences for the user.
     pub notes: Vec<String>,
     /// Holds mended CSV files, if the folder's own are to stay as they are.
-    scratch: Option<TempDir>,
+    scratch: Option<Draft>,
     _turn: Option<File>,
     interrupt: Option<Arc<AtomicBool>>,
 }
@@ -209,7 +208,7 @@ impl Results {
 
     fn mend_aside(&mut self) -> Result<(), StoreError> {
         let aside = Aside::of(&self.path, &self.manifest.launches)?;
-        let scratch = tempfile::tempdir()?;
+        let scratch = Draft::temporary()?;
         let mended = collect::write_sheets(&aside.logs, self.manifest.clone(), scratch.path())?;
         if mended.launches.is_empty() && !self.manifest.launches.is_empty() {
             let cause = aside.notes.first().map(|note| format!(" {note}")).unwrap_or_default();
@@ -257,7 +256,7 @@ impl Results {
 
     /// Where the sound CSV files of runs are.
     fn sheets(&self) -> &Path {
-        self.scratch.as_ref().map_or(&self.path, TempDir::path)
+        self.scratch.as_ref().map_or(&self.path, Draft::path)
     }
 
     /// `paths.csv`, if there is one.

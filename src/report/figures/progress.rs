@@ -7,7 +7,7 @@ use crate::experiment::Measure;
 use crate::report::attempt::Ending;
 use crate::report::chart::{Axis, Figure, Point, Scale, Series, Trace, Unit};
 use crate::report::comparison::Common;
-use crate::report::entrant::{Entrant, limits_in_words};
+use crate::report::entrant::Entrant;
 use crate::report::profile::{Profiles, Stage, effort_at, profiled};
 use crate::report::statistics::Spread;
 use crate::report::text::{capitalised, counted};
@@ -162,7 +162,7 @@ fn solved_note(view: &View, lines: &[Line]) -> String {
     }
     if entrants().any(|entrant| entrant.was_limited) {
         note += &match view.results.shared_limits() {
-            Some(limits) => format!(" Limits: {}.", limits_in_words(limits)),
+            Some(limits) => format!(" Limits: {limits}."),
             None => " The limits differ, as the coverage table shows.".into(),
         };
     }

@@ -3,7 +3,7 @@
 use super::table::{Column, Table};
 use crate::catalog::Status;
 use crate::report::attempt::{Attempt, Ending};
-use crate::report::entrant::{Entrant, limits_in_words};
+use crate::report::entrant::Entrant;
 use crate::report::set::SetResults;
 use crate::report::text;
 
@@ -25,15 +25,14 @@ pub(in crate::report) fn coverage(results: &SetResults) -> Table {
     let amounts = |key, heading, show, amount: fn(&Entrant) -> f64| {
         Column::numbers(key, heading, show, entrants.iter().map(|entrant| Some(amount(entrant))))
     };
-    let limits =
-        Column::texts("limits", "Limits", entrants.iter().map(|e| limits_in_words(e.configuration.limits)));
+    let limits = Column::texts("limits", "Limits", entrants.iter().map(|e| e.limits.clone()));
     let shared_limits = results.shared_limits();
     let stopped = counts("solved_at_limit", "Solved at a limit", &|a| a.is_solved() && a.met_a_limit);
     let unproven = counts("unproven", "Unproven answer", &|a| a.ending == Ending::Unproven);
 
     let mut note = format!("Of {}.", results.terms.count(results.instances.len()));
     if let Some(limits) = shared_limits {
-        note += &format!(" Limits of each run: {}.", limits_in_words(limits));
+        note += &format!(" Limits of each run: {limits}.");
     }
     if !stopped.is_zero() {
         note += " An anytime strategy counts any answer as solved, even if a limit then stopped it.";

@@ -4,7 +4,7 @@ use super::table::{Cell, Column, Show, Table, two_decimals, whole};
 use crate::experiment::Measure;
 use crate::report::attempt::{Attempt, Ending};
 use crate::report::comparison::{Finding, Paired, differences, majority};
-use crate::report::entrant::{Entrant, limits_in_words};
+use crate::report::entrant::Entrant;
 use crate::report::set::SetResults;
 use crate::report::text::{self, capitalised, grouped};
 use crate::report::timing;
@@ -111,12 +111,11 @@ pub(in crate::report) fn paired(results: &SetResults, [a, b]: [&Entrant; 2], wer
         };
     }
     if limits_differ {
-        let [of_a, of_b] = [a, b].map(|entrant| limits_in_words(entrant.configuration.limits));
-        note += &format!(" A's limits are {of_a}; B's are {of_b}.");
+        note += &format!(" A's limits are {}; B's are {}.", a.limits, b.limits);
     }
     note.extend(timing::note([a, b]).map(|sentence| format!(" {sentence}")));
     if !were_named {
-        note += " They were chosen after the runs, as the best two, which p does not allow for.";
+        note += " They were chosen after the runs, by their results, which p does not allow for.";
     }
     note += " The lower value wins. p is from Wilcoxon's signed-rank test, two-sided. One is lower only if p < 0.05, \
              the BCa interval excludes 0, and the ranks, the mean and the wins agree.";

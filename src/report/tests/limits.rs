@@ -4,7 +4,8 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use super::{ANY_TASK, Made, assert_has, beams, cut_off, finished, timed_out};
-use crate::experiment::{Record, Row, StoreError};
+use crate::experiment::{Budget, Record, Row, StoreError};
+use crate::report::entrant::limits_in_words;
 use crate::report::{Report, Study, caveats};
 
 #[test]
@@ -27,7 +28,7 @@ fn a_one_shot_strategy_solves_only_what_it_proves() {
     assert_eq!(made.points("plots/solved", "dvcbs").last(), Some(&(1.0, 6.0)));
     assert_has(
         &made.words("plots/solved"),
-        "Not counted: 4 unproven answers that a limit cut off. Limits: 9 s.",
+        "Not counted: 4 unproven answers that a limit cut off. Limits: 9 s, ",
     );
 }
 
@@ -62,7 +63,7 @@ fn a_finding_says_if_the_limits_were_unequal() {
         sweep = [{ strategy = 'cabs', limits.time = '2s' }, { strategy = 'anastar', limits.time = '1s' }]";
     let made = Made::new(config, |number, _| cut_off(20 * number, 2.0 / f64::from(number))).reported();
     assert_eq!(made.column("tables/paired.csv", "finding")[0], "A is lower, under unequal limits");
-    assert_has(&made.read("tables/coverage.md"), "| cabs / manhattan    | 2 s ");
+    assert_has(&made.read("tables/coverage.md"), "| cabs / manhattan    | 2 s, ");
 }
 
 #[test]
@@ -81,4 +82,14 @@ fn an_interrupt_stops_the_reading_of_runs_and_the_writing_of_files() {
     assert!(matches!(Study::load(&results), Err(StoreError::Interrupted)));
     assert!(matches!(Report::write(study, &results, made.0.path()), Err(StoreError::Interrupted)));
     assert!(!made.0.path().join("report.html").exists() && !made.0.path().join("tradeoff.svg").exists());
+}
+
+#[test]
+fn a_limit_that_the_machine_implied_is_named() {
+    let own = Budget { nodes: Some(500), ..Budget::default() };
+    let words = |bytes| limits_in_words(own, Budget { bytes, ..own });
+    assert_eq!(words(Some(3 << 30)), "3 GiB (a share of the machine), 500 nodes");
+    assert_eq!(words(None), "an unrecorded share of the machine's memory, 500 nodes");
+    let made = Made::new(&beams(1, 1), |_, _| timed_out()).reported();
+    assert_has(&made.read("tables/coverage.md"), "iB (a share of the machine). ");
 }
