@@ -14,7 +14,7 @@ from ._interrupt import interruptibly
 from ._options import as_text, tell, whole
 
 # The options that are part of a puzzle. The others say how to read or generate its instances.
-RULES = ("cost", "diagonal", "maps")
+RULES = ("cost", "diagonal", "maps", "free")
 
 
 class Board(str):
@@ -58,7 +58,7 @@ class Board(str):
         puzzle, size, goal = self._instance.facts()
         if puzzle in TILES:
             return {**self._rules, "size": size, "goal": goal}
-        return {**self._rules, "goal": goal} if puzzle == "hanoi" else self._rules
+        return {**self._rules, "goal": goal} if puzzle != "grid" else self._rules
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _read_again, (str(self), self.puzzle, self._options())
@@ -124,6 +124,10 @@ def boards_in(source: Any, puzzle: str | None, options: Mapping[str, Any]) -> tu
 
     items = source if hasattr(source, "__array__") else list(source)
     array = _arrays.numbers_in(items)
+    if array is None and name == "hanoi" and all(isinstance(item, list) for item in items):
+        # Lists of different lengths may be the disks of each peg.
+        boards = _read_text(str(items), name, _spelt(options, name))
+        return boards, len(boards) > 1
     if array is None:
         return _each_of(items, puzzle, options), True
     spelt = _spelt(options, name)

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{
     Encoding, Encodings, HeuristicEntry, Instance, InstanceFile, Instances, Ladder, Parameter, Picture,
-    PuzzleOptions, Refusal, Solution, StrategyEntry, Workload,
+    PuzzleOptions, Refusal, Solution, StrategyEntry, Syntax, Workload,
 };
 use crate::formats::ReadError;
 use crate::search::{Cost, Move};
@@ -72,24 +72,17 @@ pub trait LabDomain: Eq + Hash + Send + Sync + Sized + 'static {
     fn replay(&self, start: &Self::State, path: &[Move]) -> Result<Solution, String>;
 
     /// What users may set: each is a flag of `solve` and `generate`, and a key under `[boards]`. By custom, `size`
-    /// sets the size of what is generated, `walk` the steps of a random walk from the goal, and `cost` the cost model.
+    /// sets the size of what is generated, `walk` the steps of a random walk from the goal, `cost` the cost model, and `goal`
+    /// the goal, written as a start is.
     fn options() -> Vec<Parameter> {
         Vec::new()
     }
 
-    /// Reads a whole text, which came from `file` unless that is empty. By default it has an instance on each line, and
-    /// `#` starts a comment.
+    /// Reads a whole text, which came from `file` unless that is empty. By default this is the reader that all domains
+    /// share. It finds the instances in lines, tables and JSON, and hands each start to [`parse`](Self::parse), with the
+    /// file's goal as the option `goal` if the domain has one.
     fn read(text: &str, file: &str, options: &PuzzleOptions) -> Result<InstanceFile, ReadError> {
-        let mut read = InstanceFile::default();
-        for (number, line) in crate::formats::numbered_lines(text) {
-            let line = line.split('#').next().unwrap_or_default().trim();
-            if !line.is_empty() {
-                let instance = Self::parse(line, options)
-                    .map_err(|problem| ReadError::at(number, problem).in_file(file))?;
-                read.instances.push(Instance { line: number, ..instance });
-            }
-        }
-        Ok(read)
+        Syntax::new(&Self::parse).read(text, file, options)
     }
 
     /// An instance as the line that [`parse`](Self::parse) reads. By default that is its start alone.
@@ -102,7 +95,7 @@ pub trait LabDomain: Eq + Hash + Send + Sync + Sized + 'static {
     /// Override this if an option names a file, whose contents then count, or if stored runs are to outlast a new option.
     fn fingerprint(&self, start: &Self::State, options: &PuzzleOptions) -> Vec<u8> {
         let mut text = self.write(start);
-        for (name, value) in options.pairs() {
+        for (name, value) in options.pairs().into_iter().take(options.domain.own_options) {
             if !["size", "walk"].contains(&name) {
                 text += &format!(" {name}={value}");
             }

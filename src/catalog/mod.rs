@@ -27,6 +27,7 @@ mod packed;
 mod pairing;
 mod parameter;
 mod picture;
+mod reading;
 mod refusal;
 mod solver;
 mod spec;
@@ -57,6 +58,7 @@ pub use outcome::{Outcome, Solution, Status, StopReason};
 pub use packed::Packed;
 pub use parameter::{Arguments, Parameter};
 pub use picture::{Colour, Picture};
+pub(crate) use reading::Syntax;
 pub use refusal::Refusal;
 pub use solver::Solver;
 pub use spec::SpecError;
@@ -152,7 +154,11 @@ impl Catalog {
     pub fn puzzle(&self, name: &str) -> Result<PuzzleOptions, SpecError> {
         for domain in &self.domains {
             if let Some(name) = domain.names().find(|known| known.eq_ignore_ascii_case(name)) {
-                return Ok(PuzzleOptions::new(domain, name));
+                return Ok(PuzzleOptions::new(
+                    domain,
+                    name,
+                    self.domains().flat_map(DomainEntry::names).collect(),
+                ));
             }
         }
         Err(SpecError::unknown("puzzle", name, self.domains().flat_map(DomainEntry::names)))

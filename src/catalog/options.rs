@@ -16,7 +16,7 @@ pub type Instances = Box<dyn Iterator<Item = Instance>>;
 pub struct InstanceFile {
     /// In the order of the text.
     pub instances: Vec<Instance>,
-    /// Sentences that name what was left unused, and any other reading that the text may have.
+    /// Sentences that name what was left unused.
     pub notes: Vec<String>,
 }
 
@@ -27,7 +27,9 @@ pub(crate) struct DomainEntry {
     pub(crate) summary: &'static str,
     pub(crate) noun: &'static str,
     pub(crate) has_own_goals: bool,
+    /// The domain's own, and then the reader's.
     pub(crate) options: Vec<Parameter>,
+    pub(super) own_options: usize,
     pub(crate) default_strategy: &'static str,
     pub(crate) quickest_strategy: &'static str,
     pub(crate) default_heuristic: &'static str,
@@ -37,13 +39,24 @@ pub(crate) struct DomainEntry {
 
 impl DomainEntry {
     pub(super) fn of<P: LabDomain>() -> DomainEntry {
+        let mut options = P::options();
+        let own_options = options.len();
+        let has = |name| options.iter().any(|option| option.name() == name);
+        if has("goal") && !has("pairs") {
+            options.push(Parameter::flag(
+                "pairs",
+                false,
+                "whether a file's states are start, goal, start, goal",
+            ));
+        }
         DomainEntry {
             name: P::NAME,
             variants: P::VARIANTS,
             summary: P::SUMMARY,
             noun: P::NOUN,
             has_own_goals: P::HAS_OWN_GOALS,
-            options: P::options(),
+            options,
+            own_options,
             default_strategy: P::default_strategy(),
             quickest_strategy: P::quickest_strategy(),
             default_heuristic: P::default_heuristic(),
@@ -70,16 +83,23 @@ impl DomainEntry {
 pub struct PuzzleOptions {
     pub(crate) domain: Arc<DomainEntry>,
     puzzle: &'static str,
+    /// The names of all the puzzles of its catalog.
+    pub(super) puzzles: Arc<[&'static str]>,
     arguments: Arguments,
     given: Vec<&'static str>,
     folder: PathBuf,
 }
 
 impl PuzzleOptions {
-    pub(super) fn new(domain: &Arc<DomainEntry>, puzzle: &'static str) -> PuzzleOptions {
+    pub(super) fn new(
+        domain: &Arc<DomainEntry>,
+        puzzle: &'static str,
+        puzzles: Arc<[&'static str]>,
+    ) -> PuzzleOptions {
         PuzzleOptions {
             domain: Arc::clone(domain),
             puzzle,
+            puzzles,
             arguments: Arguments::by_default(&domain.options),
             given: Vec::new(),
             folder: PathBuf::new(),
@@ -106,6 +126,11 @@ impl PuzzleOptions {
     /// The value of an option, if the user set it.
     pub fn given(&self, name: &str) -> Option<&str> {
         self.arguments.get(name).filter(|_| self.given.contains(&name))
+    }
+
+    /// Whether a file's states are starts and goals, if the user has said.
+    pub(crate) fn pairs_given(&self) -> Option<bool> {
+        self.given("pairs").map(|pairs| pairs == "true")
     }
 
     /// The file or folder that an option names, if the user set it.

@@ -256,7 +256,7 @@ fn an_instance_that_waits_for_all_the_memory_keeps_its_answer_and_its_clock() {
         start: &|_, limits| Run::new(limits),
         finish: &|_, outcome| outcomes.lock().unwrap().push(outcome),
     };
-    batch.solve(&[&instance, &instance]).unwrap();
+    batch.solve_all(&[&instance, &instance]);
     let outcomes = outcomes.into_inner().unwrap();
     assert_eq!(outcomes.len(), 2);
     for outcome in outcomes {

@@ -7,6 +7,7 @@ use crate::catalog::{Catalog, Parameter, PuzzleOptions};
 
 const HEADING: &str = "The puzzle";
 const PUZZLE: &str = "puzzle";
+const NO_PAIRS: &str = "no-pairs";
 
 /// What a command does with a domain.
 #[derive(Clone, Copy, PartialEq)]
@@ -20,7 +21,7 @@ impl Use {
     fn takes(self, option: &Parameter) -> bool {
         match option.name() {
             "walk" => self == Use::Generating,
-            "pairs" | "entries" => self == Use::Reading,
+            "pairs" | "entries" | "map" | "free" => self == Use::Reading,
             _ => true,
         }
     }
@@ -55,6 +56,11 @@ pub(super) fn add(command: Command, catalog: &Catalog, purpose: Use) -> Command 
             flag.value_name("VALUE").allow_negative_numbers(true)
         });
     }
+    if command.get_arguments().any(|known| known.get_id() == "pairs") {
+        let help = "Each instance is one to solve, although the file looks like starts and goals";
+        let flag = Arg::new(NO_PAIRS).long(NO_PAIRS).help(help).help_heading(HEADING).conflicts_with("pairs");
+        command = command.arg(flag.action(ArgAction::Set).num_args(0).default_missing_value("false"));
+    }
     command
 }
 
@@ -77,7 +83,8 @@ pub(super) fn chosen(
     let flags = command.get_arguments().filter(|flag| flag.get_help_heading() == Some(HEADING));
     for name in flags.map(|flag| flag.get_id().as_str()).filter(|&name| name != PUZZLE) {
         if let Some(value) = value(name) {
-            options = options.with(name, value).map_err(bad_input)?;
+            options =
+                options.with(if name == NO_PAIRS { "pairs" } else { name }, value).map_err(bad_input)?;
         }
     }
     Ok(options)

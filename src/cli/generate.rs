@@ -1,7 +1,7 @@
 //! `slidelab generate`
 
 use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::{Exit, bad_input};
 use crate::catalog::{Instance, PuzzleOptions};
@@ -32,14 +32,33 @@ pub(super) struct Arguments {
 pub(super) fn run(arguments: &Arguments, puzzle: &PuzzleOptions) -> anyhow::Result<Exit> {
     let instances = puzzle.generate(arguments.seed).map_err(bad_input)?.take(arguments.count);
     if let Some(path) = &arguments.output {
-        let sources: Vec<_> = puzzle.changed().map(|(_, value)| Path::new(value)).collect();
-        let mut file = OutputFile::create(path, &sources)?;
-        write_all(&mut file, instances)?;
+        let mut file = OutputFile::create(path, &[])?;
+        write_file(&mut file, instances, puzzle)?;
         file.commit()?;
     } else {
-        write_all(&mut BufWriter::new(io::stdout().lock()), instances)?;
+        write_file(&mut BufWriter::new(io::stdout().lock()), instances, puzzle)?;
     }
     Ok(Exit::Success)
+}
+
+/// A few instances may look like starts and goals by chance. A comment then says that they are not.
+fn write_file(
+    out: &mut dyn Write,
+    mut instances: impl Iterator<Item = Instance>,
+    puzzle: &PuzzleOptions,
+) -> io::Result<()> {
+    const TOO_MANY_FOR_CHANCE: usize = 33;
+    let mut first = Vec::new();
+    write_all(&mut first, instances.by_ref().take(TOO_MANY_FOR_CHANCE))?;
+    if puzzle.get("goal").is_some()
+        && puzzle
+            .read(&String::from_utf8_lossy(&first), "")
+            .is_err_and(|error| error.problem().contains("--no-pairs"))
+    {
+        writeln!(out, "# pairs: false")?;
+    }
+    out.write_all(&first)?;
+    write_all(out, instances)
 }
 
 fn write_all(out: &mut dyn Write, instances: impl Iterator<Item = Instance>) -> io::Result<()> {
@@ -48,8 +67,6 @@ fn write_all(out: &mut dyn Write, instances: impl Iterator<Item = Instance>) -> 
             Some((puzzle, board)) if is_for_contest(puzzle) => {
                 writeln!(out, "{}", formats::hex(board.tiles()))?
             }
-            // The last slash tells a single row from a flat list.
-            Some((puzzle, board)) if puzzle.shape().rows() == 1 => writeln!(out, "{board}/")?,
             _ => writeln!(out, "{instance}")?,
         }
     }

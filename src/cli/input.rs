@@ -42,6 +42,7 @@ pub(super) fn read_file(path: &str) -> anyhow::Result<(String, String)> {
     if io::stdin().is_terminal() {
         note!("Reading {name}; end it with Ctrl-D.");
     }
+    formats::OutputFile::never_replace(Path::new("-"));
     Ok((name.to_owned(), formats::read_text_from(io::stdin().lock(), name).map_err(bad_input)?))
 }
 

@@ -3,7 +3,6 @@
 
 pub mod grid;
 pub mod hanoi;
-mod lines;
 pub mod pancake;
 pub mod tiles;
 

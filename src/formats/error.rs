@@ -25,6 +25,10 @@ impl ReadError {
         ReadError { line: Some(line), ..self }
     }
 
+    pub(crate) fn followed_by(self, more: &str) -> ReadError {
+        ReadError { problem: self.problem + &on_one_line(more), ..self }
+    }
+
     /// The same problem, in the file of this name.
     pub fn in_file(self, file: impl Display) -> ReadError {
         ReadError { file: on_one_line(file), ..self }

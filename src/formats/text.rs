@@ -4,12 +4,12 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use super::ReadError;
+use super::{OutputFile, ReadError};
 
 /// Fifteen million contest boards.
 const MAX_FILE_BYTES: u64 = 256 << 20;
 
-/// Reads a file of boards, as UTF-8 or as its byte-order mark says. Tiles are ASCII, so another encoding can only
+/// Reads a file, which may be gzipped, as UTF-8 or as its byte-order mark says. States are ASCII, so another encoding can only
 /// garble a title. A binary file is refused.
 pub fn read_text(path: &Path) -> Result<String, ReadError> {
     read_verbatim(path).map(in_plain_type)
@@ -21,6 +21,7 @@ pub(crate) fn read_verbatim(path: &Path) -> Result<String, ReadError> {
     if path.is_dir() {
         return Err(ReadError::new("this is a folder; name a file in it").in_file(name));
     }
+    OutputFile::never_replace(path);
     match File::open(path) {
         Ok(file) => verbatim_from(file, &name),
         Err(cause) => Err(ReadError::new(format!("cannot be read: {cause}")).in_file(name)),
@@ -34,7 +35,17 @@ pub(crate) fn read_text_from(stream: impl Read, name: &str) -> Result<String, Re
 
 fn verbatim_from(stream: impl Read, name: &str) -> Result<String, ReadError> {
     let mut bytes = Vec::with_capacity(1 << 15);
-    let text = match stream.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes) {
+    let size = stream.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes);
+    #[cfg(feature = "gzip")]
+    let size = if bytes.starts_with(b"\x1F\x8B") && bytes.len() as u64 <= MAX_FILE_BYTES {
+        let packed = std::mem::take(&mut bytes);
+        size.and_then(|_| {
+            flate2::read::MultiGzDecoder::new(&packed[..]).take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)
+        })
+    } else {
+        size
+    };
+    let text = match size {
         Err(cause) => Err(format!("cannot be read: {cause}")),
         Ok(size) if size as u64 > MAX_FILE_BYTES => {
             Err(format!("the file is larger than {} MB; split it", MAX_FILE_BYTES >> 20))
@@ -102,8 +113,9 @@ pub(crate) fn before_comment(line: &str) -> &str {
 /// Whether text that is neither a file nor an instance was more likely meant as a file.
 pub(crate) fn looks_like_path(text: &str) -> bool {
     let lower_case = text.chars().filter(|c| c.is_lowercase() && *c != 'x').count();
-    let has_extension =
-        text.rsplit_once('.').is_some_and(|(_, end)| ["txt", "csv", "tsv", "json", "scen"].contains(&end));
+    let has_extension = text
+        .rsplit_once('.')
+        .is_some_and(|(_, end)| ["txt", "csv", "tsv", "json", "scen", "gz"].contains(&end));
     // Such as the name of a map, and two points on it.
     let is_named_instance =
         text.split_whitespace().filter(|word| word.contains(|c: char| c.is_ascii_digit())).count() >= 3;

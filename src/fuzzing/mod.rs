@@ -24,7 +24,7 @@ fn every_option() -> [ReadOptions; 4] {
         usual,
         ReadOptions { kind: PuzzleKind::Torus, ..usual },
         usual.of_size(Shape::new(2, 3).ok()),
-        ReadOptions { pairs: true, blank: "?".parse().ok(), entries: Some(Entries::Tiles), ..usual },
+        ReadOptions { pairs: Some(true), blank: "?".parse().ok(), entries: Some(Entries::Tiles), ..usual },
     ]
 }
 
@@ -44,7 +44,7 @@ pub fn board(bytes: &[u8]) {
             let again = formats::read_boards(
                 &written,
                 "output",
-                ReadOptions { pairs: false, ..options }.towards(&written),
+                ReadOptions { pairs: None, ..options }.towards(&written),
             );
             assert_eq!(again.map(|entries| entries[0].board.clone()), Ok(entry.board));
         }

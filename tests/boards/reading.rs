@@ -34,7 +34,7 @@ fn as_spreadsheets_save(text: &str) -> Vec<String> {
 #[test]
 fn saving_a_file_again_changes_no_board() {
     let desk = Desk::new();
-    let tables = [FILES[3], FILES[5], "1,2,3\n4,0,6\n7,5,8\n\n8,6,7\n2,5,4\n3,0,1\n"];
+    let tables = [FILES[3], FILES[5], "2\n1,2,3\n4,0,6\n7,5,8\n\n8,6,7\n2,5,4\n3,0,1\n"];
     let tables = tables.into_iter().flat_map(as_spreadsheets_save).map(String::into_bytes);
     for bytes in FILES.into_iter().flat_map(as_editors_save).chain(tables) {
         let read = desk.write("boards.txt", &bytes).json(&["check", "boards.txt"]);

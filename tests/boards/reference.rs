@@ -55,6 +55,26 @@ fn files_that_are_easily_misread() {
 
 #[test]
 #[ignore = "needs SLIDELAB_DATA"]
+fn reported_files_of_every_domain() {
+    let desk = Desk::new();
+    let is_built = |row: &&Vec<String>| !row[3].starts_with("rule") || row[1].contains("--pegs");
+    for row in rows("reported/expected.tsv").iter().filter(is_built) {
+        let file = data(&format!("reported/{}", row[0]));
+        let arguments = [vec!["solve", &file, "--json"], row[1].split_whitespace().collect()].concat();
+        let output = desk.run(&arguments);
+        let result = |line: &str| {
+            let answer: Value = serde_json::from_str(line).unwrap();
+            let cost = answer["cost"].as_f64().map(|cost| ((cost * 1e3).round() / 1e3).to_string());
+            cost.unwrap_or_else(|| answer["status"].as_str().unwrap().to_owned())
+        };
+        let results: Vec<_> = String::from_utf8_lossy(&output.stdout).lines().map(result).collect();
+        let results = if output.status.code() == Some(2) { "refused".to_owned() } else { results.join(" ") };
+        assert!(row[2].split(" | ").any(|right| right == results), "{row:?}: {results}");
+    }
+}
+
+#[test]
+#[ignore = "needs SLIDELAB_DATA"]
 fn boards_on_which_other_solvers_go_wrong() {
     let desk = Desk::new();
     for row in rows("known-faults.tsv") {

@@ -93,8 +93,7 @@ fn bad_input_names_its_cause() {
         ("2 0 1", "--puzzle pancake --strategy reduce", "built for slide puzzles"),
         ("0124", "--puzzle hanoi", "`4` is no peg"),
         ("0123", "--puzzle hanoi --heuristic pdb(10-2)", "has 12 disks, and the puzzle has 4"),
-        ("(0) 1 2", "--puzzle hanoi", "lies on a smaller one"),
-        ("lake.map 1 1 0 0", "--puzzle grid", "the start (1, 1) is inside a wall"),
+        ("(0) 1 2 (1) (2) (3)", "--puzzle hanoi", "lies on a smaller one"),
         ("lake.map 0 0 6 0", "--puzzle grid", "the goal (6, 0) is no cell"),
         ("0 lake.map 4 6 0 0 1 0 1", "--puzzle grid", "is 6 wide and 4 high"),
         ("short.map 0 0 1 0 10 10", "--puzzle grid", "is no instance"),
@@ -123,6 +122,10 @@ fn check_tells_whether_a_goal_can_be_reached() {
     let [out, notes] = folder.run(3, ["solve", "lake.map 4 1 5 0"], "--puzzle grid --strategy lrtastar");
     assert_has(&out, "Unsolvable");
     assert_has(&notes, "separate regions");
+    for ends in ["1 1 0 0", "1 1 1 1", "1 1 1 2"] {
+        let [_, notes] = folder.run(3, ["solve", &format!("lake.map {ends}")], "--puzzle grid");
+        assert_has(&notes, "the start (1, 1) is inside a wall");
+    }
 }
 
 #[test]
@@ -138,9 +141,12 @@ fn what_is_generated_can_be_read_and_drawn() {
         let answers = folder.solve("lines.txt", &format!("--puzzle {puzzle} --picture {puzzle}.svg"));
         assert!(answers.iter().map(|answer| answer["board"].as_str().unwrap()).eq(lines.lines()));
 
-        // A frame or a point of the line for each state.
+        // A frame for each state, or a point of the line for each end and each turn.
         let picture = folder.read(&format!("{puzzle}-2.svg"));
-        let states = picture.matches(if puzzle == "grid" { "," } else { "<g " }).count();
-        assert_eq!(answers[1]["length"], states - 1);
+        let mut moves: Vec<_> = answers[1]["moves"].as_str().unwrap().split(' ').collect();
+        if puzzle == "grid" {
+            moves.dedup();
+        }
+        assert_eq!(picture.matches(if puzzle == "grid" { "," } else { "<g " }).count(), moves.len() + 1);
     }
 }

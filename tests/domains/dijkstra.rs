@@ -24,21 +24,21 @@ fn numbers(line: &str) -> State {
     line.split([' ', '/']).filter_map(|word| word.parse().ok()).collect()
 }
 
-pub fn pancakes(line: &str) -> Option<f64> {
-    let start = numbers(line);
-    let goal = (0..start.len()).collect();
-    least_cost(start, goal, |stack| {
+pub fn pancakes(line: &str, goal: &str) -> Option<f64> {
+    least_cost(numbers(line), numbers(goal), |stack| {
         let flip = |count| (stack[..count].iter().rev().chain(&stack[count..]).copied().collect(), 1.0);
         (2..=stack.len()).map(flip).collect()
     })
 }
 
-pub fn hanoi(line: &str, goal: &str) -> Option<f64> {
-    let pegs = |text: &str| text.bytes().map(|digit| usize::from(digit - b'0')).collect();
-    least_cost(pegs(line), pegs(goal), |pegs| {
+pub fn hanoi(line: &str, goal: &str, count: usize) -> Option<f64> {
+    let by_disk = |text: &str| text.bytes().map(|digit| usize::from(digit - b'0')).collect();
+    let peg_of = |disk| line.split('(').skip(1).position(|tower| numbers(&tower[2..]).contains(&disk));
+    let start = if line.contains('(') { (1..).map_while(peg_of).collect() } else { by_disk(line) };
+    least_cost(start, by_disk(goal), |pegs| {
         let mut moves = Vec::new();
         for disk in (0..pegs.len()).filter(|&disk| !pegs[..disk].contains(&pegs[disk])) {
-            for peg in (0..4).filter(|peg| !pegs[..=disk].contains(peg)) {
+            for peg in (0..count).filter(|peg| !pegs[..=disk].contains(peg)) {
                 let mut next = pegs.clone();
                 next[disk] = peg;
                 moves.push((next, 1.0));

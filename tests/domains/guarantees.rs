@@ -74,18 +74,39 @@ fn assert_guarantees(
 #[test]
 fn on_pancakes() {
     let heuristics = ["gap", "gap(k=1)", "gap(k=2)", "max(gap(k=1), gap(k=3))", "zero"];
-    assert_guarantees("pancake", &heuristics, &seeded("pancake", &[("size", "5")], 15), dijkstra::pancakes);
+    let instances = seeded("pancake", &[("size", "5")], 15);
+    assert_guarantees("pancake", &heuristics, &instances, |line| dijkstra::pancakes(line, "0 1 2 3 4"));
+    let instances = seeded("pancake", &[("goal", "30 5 40 10 20")], 5);
+    assert_guarantees("pancake", &heuristics, &instances, |line| dijkstra::pancakes(line, "30 5 40 10 20"));
 }
 
 #[test]
 fn on_hanoi() {
     let heuristics = ["pdb(3-1)", "pdb", "max(pdb(3-1), pdb(1-3))"];
     let instances = seeded("hanoi", &[("size", "4")], 6);
-    assert_guarantees("hanoi", &heuristics, &instances, |line| dijkstra::hanoi(line, "3333"));
+    assert_guarantees("hanoi", &heuristics, &instances, |line| dijkstra::hanoi(line, "3333", 4));
     let instances = seeded("hanoi", &[("goal", "102")], 6);
     assert_guarantees("hanoi", &["pdb(1-1-1)", "pdb(2-1)", "zero"], &instances, |line| {
-        dijkstra::hanoi(line, "102")
+        dijkstra::hanoi(line, "102", 4)
     });
+}
+
+#[test]
+fn on_hanoi_with_other_pegs() {
+    for (pegs, goal) in [(3, "222"), (5, "404"), (6, "555")] {
+        let instances = seeded("hanoi", &[("goal", goal), ("pegs", &pegs.to_string())], 3);
+        assert_guarantees("hanoi", &["pdb(2-1)", "pdb", "zero"], &instances, |line| {
+            dijkstra::hanoi(line, goal, pegs)
+        });
+    }
+    // A tower takes 2^n - 1 moves on three pegs, which is more than a table's byte holds. The others are Frame and Stewart's.
+    for (pegs, heuristic, moves) in [("3", "pdb(9)", 511), ("5", "pdb(5-4)", 27), ("6", "pdb(5-2)", 17)] {
+        let disks = if pegs == "6" { "0000000" } else { "000000000" };
+        let instance = &options("hanoi", &[("pegs", pegs)]).read(disks, "").unwrap().instances[0];
+        let outcome =
+            solve(&method(&Catalog::standard(), ["hanoi", "astar", heuristic], instance).unwrap(), instance);
+        assert_eq!(outcome.solution.unwrap().cost, moves);
+    }
 }
 
 #[test]

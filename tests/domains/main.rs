@@ -2,7 +2,9 @@
 
 mod commands;
 mod dijkstra;
+mod files;
 mod guarantees;
+mod layouts;
 mod reference;
 mod sweeps;
 

@@ -81,12 +81,6 @@ impl Batch<'_> {
         });
     }
 
-    /// [`solve_all`](Self::solve_all), which never fails.
-    pub(crate) fn solve(&self, instances: &[&Instance]) -> Result<(), TableError> {
-        self.solve_all(instances);
-        Ok(())
-    }
-
     fn first_method(&self) -> &Method {
         &self.ladder.rungs[0].method
     }

@@ -36,10 +36,13 @@ pub(in crate::cli) struct LayoutArgs {
     /// The file's boards are start, goal, start, goal
     #[arg(long)]
     pairs: bool,
+    /// Each board is one to solve, although the file looks like starts and goals
+    #[arg(long, conflicts_with = "pairs")]
+    no_pairs: bool,
     /// What stands for the blank, such as 16, 999 or b
     #[arg(long, value_name = "MARK", allow_negative_numbers = true)]
     blank: Option<BlankMark>,
-    /// What the numbers under "starting positions" are [default: cells]
+    /// What the numbers under "starting positions" are
     #[arg(long, value_enum)]
     entries: Option<Entries>,
 }
@@ -174,8 +177,17 @@ impl PuzzleArgs {
     }
 
     pub(super) fn read_options(&self) -> ReadOptions {
-        let LayoutArgs { pairs, blank, entries } = self.layout;
-        ReadOptions { size: self.size, kind: self.puzzle, pairs, blank, entries, ..ReadOptions::default() }
+        let LayoutArgs { pairs, no_pairs, blank, entries } = self.layout;
+        let (pairs, has_cost) = ((pairs || no_pairs).then_some(pairs), self.cost != CostModel::Unit);
+        ReadOptions {
+            size: self.size,
+            kind: self.puzzle,
+            pairs,
+            blank,
+            entries,
+            has_cost,
+            ..ReadOptions::default()
+        }
     }
 
     /// The puzzle, where there are no boards. Its size is `--size`, else the goal's, else `usual`.

@@ -4,9 +4,9 @@ use std::iter;
 use std::sync::Arc;
 
 use super::diagonal::{Costs, ROOT_OF_TWO};
+use super::files::MapFiles;
 use super::map::{LONGEST_SIDE, Terrain};
-use super::scenario::{self, Scenario};
-use super::{COMPASS, Grid, Point, octile, picture, random};
+use super::{COMPASS, Grid, Point, octile, picture, random, scenario};
 use crate::catalog::{
     Encodings, HeuristicEntry, Instance, InstanceFile, Instances, LabDomain, Parameter, Picture,
     PuzzleOptions, Solution, Solvability,
@@ -45,6 +45,12 @@ impl LabDomain for Grid {
                 ("a folder", folder),
                 "where the maps are, if not beside the scenario",
             ),
+            Parameter::text("map", "", ("a file", folder), "the map of the lines that name none"),
+            Parameter::word(
+                "free",
+                &["0", "1"],
+                "the free cell of a map of 0 and 1, if starts and goals do not show it",
+            ),
         ]
     }
 
@@ -58,13 +64,17 @@ impl LabDomain for Grid {
     }
 
     fn parse(line: &str, options: &PuzzleOptions) -> Result<Instance, String> {
-        Scenario::new("", options)?.instance(line)
+        scenario::instance(
+            line,
+            &mut MapFiles::new("", "", options.word("free").parse().unwrap_or('0'), options)?,
+            options,
+        )
     }
 
     /// One map, and pairs of different points from its largest region.
     fn generate(options: &PuzzleOptions, seed: u64) -> Result<Instances, String> {
         let costs = Costs::parse(options.word("diagonal"))?;
-        let map = Arc::new(random::map(options.integer("size"), options.integer("walls"), seed));
+        let map = Arc::new(random::map(options.integer("size"), options.integer("walls"), seed)?);
         let points = random::largest_region(&map);
         if points.len() < 2 {
             return Err(format!("no two cells of {} are joined; use fewer walls, or another seed", map.name));
@@ -124,14 +134,21 @@ impl LabDomain for Grid {
     }
 
     fn solvability(&self, start: &Point) -> Result<Solvability, String> {
-        if self.map.terrain(*start) == Terrain::Wall {
-            return Err(format!("{start} is no open cell of {}", self.map.name));
+        if usize::from(start.x) >= self.map.width || usize::from(start.y) >= self.map.height {
+            return Err(format!("{start} is no cell of {}", self.map.name));
         }
-        let is_joined = self.map.region(*start) == self.map.region(self.goal);
+        let is_joined =
+            self.map.region(*start).is_some_and(|region| Some(region) == self.map.region(self.goal));
         Ok(if is_joined { Solvability::Solvable } else { Solvability::Unsolvable })
     }
 
     fn reason(&self, start: &Point) -> Option<String> {
+        let ends = [("start", *start), ("goal", self.goal)];
+        if let Some((end, Point { x, y })) =
+            ends.into_iter().find(|&(_, point)| self.map.terrain(point) == Terrain::Wall)
+        {
+            return Some(format!("the {end} ({x}, {y}) is inside a wall, with x the column from 0"));
+        }
         let is_joined = self.solvability(start).ok()? == Solvability::Solvable;
         let regions = if is_joined { "the same region" } else { "separate regions" };
         Some(format!("the start and the goal lie in {regions} of the map"))

@@ -1,4 +1,4 @@
-//! A map, and the `.map` file that it comes from.
+//! A map: its terrain, and the moves that it allows.
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
@@ -6,7 +6,9 @@ use std::hash::{Hash, Hasher};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::COMPASS;
-use crate::formats::{ReadError, numbered_lines, quoted};
+use super::regions::Regions;
+use crate::formats::instances::has_room_for;
+use crate::formats::quoted;
 
 /// Moving AI's largest maps have less than half this side.
 pub(super) const LONGEST_SIDE: usize = 4096;
@@ -43,9 +45,9 @@ pub(super) enum Terrain {
 }
 
 impl Terrain {
-    fn of(letter: char) -> Option<Terrain> {
+    pub fn of(letter: char) -> Option<Terrain> {
         match letter {
-            '.' | 'G' | 'S' => Some(Terrain::Land),
+            '.' | 'G' | 'S' | 'E' => Some(Terrain::Land),
             'W' => Some(Terrain::Water),
             '@' | 'O' | 'T' => Some(Terrain::Wall),
             _ => None,
@@ -63,56 +65,42 @@ pub(super) struct Map {
     terrain: Vec<Terrain>,
     /// For each cell, a bit for each legal move.
     pub legal: Vec<u8>,
-    /// For each cell, the number of its region, from 1. Walls have 0. Paths join the cells of a region, and no others.
-    regions: Vec<u32>,
+    regions: Regions,
+    /// Whether its file has only 0 and 1, of which either may be the wall.
+    pub is_matrix: bool,
 }
 
 impl Map {
-    /// `terrain` goes row by row.
-    pub fn new(name: &str, width: usize, terrain: Vec<Terrain>) -> Map {
+    /// `terrain` goes row by row. It is an error if there is no memory for another map after this one.
+    pub fn new(name: &str, width: usize, terrain: Vec<Terrain>) -> Result<Map, String> {
+        /// A smaller map is not worth asking the system about, unless a scenario makes thousands.
+        const LARGE: usize = 1 << 14;
+        const BYTES_PER_CELL: u64 = 10;
+        if terrain.len() >= LARGE && !has_room_for(BYTES_PER_CELL * terrain.len() as u64) {
+            return Err(format!("there is no memory left for the map {}; split the file", quoted(name)));
+        }
         let mut map = Map {
             name: name.to_owned(),
             width,
             height: terrain.len() / width,
             checksum: xxh3_64(&terrain.iter().map(|&kind| kind as u8).collect::<Vec<_>>()),
-            legal: vec![0; terrain.len()],
-            regions: vec![0; terrain.len()],
+            legal: Vec::new(),
+            regions: Regions::of(&terrain, width),
+            is_matrix: false,
             terrain,
         };
-        let open: Vec<Point> = map.points().filter(|&point| map.terrain(point) != Terrain::Wall).collect();
-        for &point in &open {
-            let cell = map.cell(point);
-            map.legal[cell] = map.moves_from(point);
-        }
-        for (region, &point) in (1..).zip(&open) {
-            map.flood(point, region);
-        }
-        map
+        let mut legal = Vec::with_capacity(map.terrain.len());
+        legal.extend(map.points().map(|point| map.moves_from(point)));
+        map.legal = legal;
+        Ok(map)
     }
 
-    /// Reads the text of a `.map` file.
-    pub fn parse(name: &str, text: &str) -> Result<Map, ReadError> {
-        let lines = numbered_lines(text).map(|(number, line)| (number, line.trim()));
-        let mut lines = lines.filter(|(_, line)| !line.is_empty());
-        let (width, height) = header(&mut lines)?;
-        let mut terrain = Vec::with_capacity(width * height);
-        for (number, row) in lines {
-            for letter in row.chars() {
-                let unknown =
-                    || format!("{} is no terrain; a map has . G S W @ O T", quoted(&letter.to_string()));
-                terrain.push(Terrain::of(letter).ok_or_else(|| ReadError::at(number, unknown()))?);
-            }
-            if row.len() != width {
-                return Err(ReadError::at(
-                    number,
-                    format!("the row has {} cells, but the width is {width}", row.len()),
-                ));
-            }
-        }
-        match terrain.len() / width {
-            rows if rows == height => Ok(Map::new(name, width, terrain)),
-            rows => Err(ReadError::new(format!("there are {rows} rows, but the height is {height}"))),
-        }
+    /// Each new cell takes the terrain of the old one that its top left corner lies in, as in HOG2.
+    pub fn scaled(&self, name: &str, width: usize, height: usize) -> Result<Map, String> {
+        let old = |cell: usize| {
+            cell / width * self.height / height * self.width + cell % width * self.width / width
+        };
+        Map::new(name, width, (0..width * height).map(|cell| self.terrain[old(cell)]).collect())
     }
 
     pub fn points(&self) -> impl Iterator<Item = Point> + use<> {
@@ -131,13 +119,17 @@ impl Map {
         if is_inside { self.terrain[self.cell(point)] } else { Terrain::Wall }
     }
 
-    pub fn region(&self, point: Point) -> u32 {
-        self.regions[self.cell(point)]
+    /// The number of a cell's region. A wall has none.
+    pub fn region(&self, point: Point) -> Option<u32> {
+        (self.terrain(point) != Terrain::Wall).then(|| self.regions.at(point))
     }
 
     fn moves_from(&self, point: Point) -> u8 {
         const DIAGONALS: u8 = 0b1010_1010;
         let here = self.terrain(point);
+        if here == Terrain::Wall {
+            return 0;
+        }
         let mut alike = 0_u8;
         for (number, &(_, across, down)) in COMPASS.iter().enumerate() {
             alike |= u8::from(self.terrain(point.moved(across, down)) == here) << number;
@@ -145,46 +137,6 @@ impl Map {
         // A diagonal also needs the two cells that it passes between.
         alike & (!DIAGONALS | alike.rotate_left(1) & alike.rotate_right(1))
     }
-
-    /// Gives a number to the region of a point, unless it has one.
-    fn flood(&mut self, from: Point, region: u32) {
-        if self.region(from) != 0 {
-            return;
-        }
-        let mut waiting = vec![from];
-        while let Some(point) = waiting.pop() {
-            let cell = self.cell(point);
-            if self.regions[cell] == 0 {
-                self.regions[cell] = region;
-                // As no corner is cut, straight moves reach all that diagonal ones do.
-                let legal =
-                    (0..COMPASS.len()).step_by(2).filter(|number| self.legal[cell] >> number & 1 == 1);
-                waiting.extend(legal.map(|number| point.moved(COMPASS[number].1, COMPASS[number].2)));
-            }
-        }
-    }
-}
-
-/// Reads up to the line `map`, and gives the width and the height.
-fn header<'t>(lines: &mut impl Iterator<Item = (usize, &'t str)>) -> Result<(usize, usize), ReadError> {
-    const FORM: &str = "a map begins with the lines `type octile`, `height N`, `width N` and `map`";
-    let mut width = None;
-    let mut height = None;
-    for (number, line) in lines {
-        let side = |text: &str| {
-            let side = text.parse().ok().filter(|side| (1..=LONGEST_SIDE).contains(side));
-            side.ok_or_else(|| ReadError::at(number, format!("a side must be from 1 to {LONGEST_SIDE}")))
-        };
-        match line.to_lowercase().split_whitespace().collect::<Vec<_>>()[..] {
-            ["type", "octile"] => {}
-            ["width", text] => width = Some(side(text)?),
-            ["height", text] => height = Some(side(text)?),
-            ["map"] => break,
-            [first, ..] if first.starts_with('#') => {}
-            _ => return Err(ReadError::at(number, format!("{} does not belong here; {FORM}", quoted(line)))),
-        }
-    }
-    width.zip(height).ok_or_else(|| ReadError::new(FORM))
 }
 
 /// Maps are compared for every instance, so the checksum stands for the terrain.

@@ -1,13 +1,17 @@
 //! Paths on the grid maps of Moving AI (Sturtevant 2012): a move goes to one of eight neighbours, and cuts no corner.
 
 mod diagonal;
+mod files;
 mod lab;
 mod map;
 mod octile;
+mod patches;
 mod picture;
 mod random;
+mod regions;
 mod scenario;
 mod steps;
+mod terrain;
 
 use std::sync::Arc;
 

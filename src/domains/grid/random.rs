@@ -10,7 +10,7 @@ use crate::search::Random;
 pub(super) const MOST_WALLS: usize = 60;
 
 /// A square map in which each cell is a wall with a chance of `walls` in a hundred.
-pub(super) fn map(side: usize, walls: usize, seed: u64) -> Map {
+pub(super) fn map(side: usize, walls: usize, seed: u64) -> Result<Map, String> {
     let mut random = Random::new(seed);
     let terrain =
         (0..side * side).map(|_| if random.below(100) < walls { Terrain::Wall } else { Terrain::Land });
@@ -18,7 +18,7 @@ pub(super) fn map(side: usize, walls: usize, seed: u64) -> Map {
 }
 
 /// The map of this name, if it is that of a random one.
-pub(super) fn named(name: &str) -> Option<Map> {
+pub(super) fn named(name: &str) -> Option<Result<Map, String>> {
     let ["random", side, walls, seed] = name.split('-').collect::<Vec<_>>()[..] else { return None };
     let side = side.parse().ok().filter(|side| (1..=LONGEST_SIDE).contains(side))?;
     Some(map(side, walls.parse().ok()?, seed.parse().ok()?))
@@ -26,7 +26,7 @@ pub(super) fn named(name: &str) -> Option<Map> {
 
 /// The points of the largest region, or of the first among equals.
 pub(super) fn largest_region(map: &Map) -> Vec<Point> {
-    let mut regions: HashMap<u32, Vec<Point>> = HashMap::new();
+    let mut regions: HashMap<Option<u32>, Vec<Point>> = HashMap::new();
     for point in map.points().filter(|&point| map.terrain(point) != Terrain::Wall) {
         regions.entry(map.region(point)).or_default().push(point);
     }

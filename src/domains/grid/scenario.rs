@@ -1,159 +1,141 @@
-//! Scenario files, and the search for their maps.
+//! The lines of scenario files.
 
-use std::path::{Path, PathBuf};
+use std::cell::RefCell;
 use std::sync::Arc;
 
-use hashbrown::HashMap;
-
 use super::diagonal::Costs;
+use super::files::MapFiles;
 use super::map::{Map, Terrain};
-use super::{Grid, Point, random};
-use crate::catalog::{Instance, InstanceFile, PuzzleOptions};
-use crate::domains::lines::{Table, filled, is_separator, with_content, words};
-use crate::formats::{ReadError, quoted, read_text};
+use super::{Grid, Point, patches};
+use crate::catalog::{Instance, InstanceFile, PuzzleOptions, Syntax};
+use crate::formats::words::{is_separator, words};
+use crate::formats::{ReadError, numbered_lines, quoted, without_comment};
 
 const FORMS: &str =
     "a line is `MAP x y x y`, or as in a .scen file `bucket MAP width height x y x y optimum`";
 
-/// The names of a table's columns, without underscores: the map, and then x and y of the start and of the goal.
-const COLUMNS: [[&str; 2]; 5] =
-    [["map", "mapname"], ["sx", "startx"], ["sy", "starty"], ["gx", "goalx"], ["gy", "goaly"]];
-
 pub(super) fn read(text: &str, file: &str, options: &PuzzleOptions) -> Result<InstanceFile, ReadError> {
-    let mut scenario = Scenario::new(file, options).map_err(ReadError::new)?;
-    if let Some(table) = Table::find(text) {
-        let column = |names: [&str; 2]| table.column(|name| names.contains(&&*name.replace(['_', ' '], "")));
-        if let Some(columns) = COLUMNS.into_iter().map(column).collect::<Option<Vec<usize>>>() {
-            return scenario.read_table(&table, &columns, file);
+    let lines = by_version(text, file).map_err(|error| error.in_file(file))?;
+    let costs = Costs::parse(options.word("diagonal")).map_err(ReadError::new)?;
+    let optimum_column = &format!("optimum_diag{}", costs.spelling());
+    // Whether the ends of all instances on a matrix lie on free cells comes second.
+    let read = |free: char| {
+        let maps = RefCell::new(MapFiles::new(file, text, free, options).map_err(ReadError::new)?);
+        let parse = |line: &str, options: &PuzzleOptions| instance(line, &mut maps.borrow_mut(), options);
+        let syntax = Syntax {
+            settable: &["map"],
+            heading: &[],
+            has_margins: false,
+            columns,
+            optimum_column,
+            ..Syntax::new(&parse)
+        };
+        let mut read = syntax.read(&lines, file, options)?;
+        // A scenario gives 0 where it knows no path, and may give anything for a cell in a wall.
+        for instance in &mut read.instances {
+            let is_open = !ends_in_wall(instance);
+            instance.rounded_optimum.take_if(|cost| *cost <= 0.0 || !is_open);
+            instance.optimum.take_if(|cost| *cost == 0 || !is_open);
+            instance.length = None;
         }
+        let is_doubtful =
+            |it: &&Instance| ends_in_wall(it) && it.of::<Grid>().is_some_and(|(grid, _)| grid.map.is_matrix);
+        let doubt = read.instances.iter().find(is_doubtful).map(|instance| instance.line);
+        Ok::<_, ReadError>((read, doubt.filter(|_| options.given("free").is_none())))
+    };
+    match read(if options.word("free") == "1" { '1' } else { '0' })? {
+        (read, None) => Ok(read),
+        (_, Some(line)) => match read('1')? {
+            (read, None) => Ok(read),
+            _ => {
+                let problem = "starts and goals lie on both 0 and 1 of the map; say which is free, with --free 0 or --free 1";
+                Err(ReadError::at(line, problem).in_file(file))
+            }
+        },
     }
-    let mut read = InstanceFile::default();
-    for (number, line) in with_content(text) {
-        let at_line = |problem: String| ReadError::at(number, problem).in_file(file);
-        match words(line).next().unwrap_or_default().to_lowercase().as_str() {
-            "version" => continue,
-            "type" if line.contains("octile") => {
-                return Err(at_line(
-                    "this is a map; name the .scen file that has its starts and goals".to_owned(),
+}
+
+fn ends_in_wall(instance: &Instance) -> bool {
+    instance.of::<Grid>().is_some_and(|(grid, &start)| {
+        [start, grid.goal].iter().any(|&end| grid.map.terrain(end) == Terrain::Wall)
+    })
+}
+
+/// The text with an instance on each line, and no line `version`.
+fn by_version(text: &str, file: &str) -> Result<String, ReadError> {
+    let mut lines = String::with_capacity(text.len());
+    for (number, line) in numbered_lines(text) {
+        let mut words = words(without_comment(line)).map(str::to_lowercase);
+        match (words.next().as_deref(), words.next().as_deref()) {
+            (Some("version"), Some("0" | "0.0" | "1" | "1.0")) => {}
+            (Some("version"), Some("2" | "2.0")) => return patches::queries(text, file),
+            (Some("version"), Some(other)) if other.starts_with(char::is_numeric) => {
+                return Err(ReadError::at(
+                    number,
+                    format!("scenarios of version {other} are not known; 0, 1 and 2 are"),
                 ));
             }
-            _ => {}
+            (Some("type"), Some("octile" | "patch")) => {
+                return Err(ReadError::at(
+                    number,
+                    "this is a map; name the .scen file that has its starts and goals",
+                ));
+            }
+            _ => lines += line,
         }
-        let mut instance = scenario.instance(line).map_err(at_line)?;
-        instance.line = number;
-        read.instances.push(instance);
+        lines.push('\n');
     }
-    Ok(read)
+    Ok(lines)
 }
 
-/// What the lines of one file share.
-pub(super) struct Scenario {
-    costs: Costs,
-    /// Where maps are looked for, in order.
-    folders: Vec<PathBuf>,
-    maps: HashMap<String, Arc<Map>>,
+/// The map, perhaps its size, and then the start and the goal.
+fn columns(names: &[String]) -> Option<Vec<usize>> {
+    let find = |spellings: &str| names.iter().position(|name| spellings.split(' ').any(|it| it == name));
+    let all = |columns: &[&str]| columns.iter().map(|spellings| find(spellings)).collect::<Option<Vec<_>>>();
+    let ends = all(&["sx startx xs x1", "sy starty ys y1", "gx goalx xg endx x2", "gy goaly yg endy y2"]);
+    let Some(map) = find("map mapname mapfile") else { return ends };
+    let size = all(&["width mapwidth", "height mapheight"]).unwrap_or_default();
+    Some([vec![map], size, ends.or_else(|| all(&["start from source", "goal end to target"]))?].concat())
 }
 
-impl Scenario {
-    pub fn new(file: &str, options: &PuzzleOptions) -> Result<Scenario, String> {
-        let given = options.path("maps");
-        if let Some(folder) = given.as_ref().filter(|folder| !folder.is_dir()) {
-            return Err(format!("{}: there is no such folder of maps", folder.display()));
+pub(super) fn instance(line: &str, maps: &mut MapFiles, options: &PuzzleOptions) -> Result<Instance, String> {
+    let costs = Costs::parse(options.word("diagonal"))?;
+    // HOG2 prints `MAP: (1, 10)-(13, 11)`, and a spreadsheet may write the optimum with a comma.
+    let spaced = line.replace(")-(", " ");
+    let spaced = if line.contains(['\t', ';']) { spaced.replace(',', ".") } else { spaced };
+    let (head, numbers) = split_off_numbers(&spaced);
+    let is_whole = |word: &str| word.parse::<u64>().is_ok();
+    // A number before the map is a scenario's bucket or an id.
+    let (first, name) =
+        head.split_once(is_separator).filter(|(first, _)| is_whole(first)).unwrap_or(("", head));
+    let name = name.trim_matches(|c| is_separator(c) || c == ':');
+    let (id, size, ends, optimum) = match numbers[..] {
+        [x, y, goal_x, goal_y] => (first, None, [x, y, goal_x, goal_y], None),
+        [_, x, y, goal_x, goal_y] if head.is_empty() => {
+            (words(line).next().unwrap_or_default(), None, [x, y, goal_x, goal_y], None)
         }
-        let beside = Path::new(file).parent().map(Path::to_owned).unwrap_or_default();
-        let folders = given.into_iter().chain([beside]).collect();
-        Ok(Scenario { costs: Costs::parse(options.word("diagonal"))?, folders, maps: HashMap::new() })
-    }
-
-    pub fn instance(&mut self, line: &str) -> Result<Instance, String> {
-        // HOG2 prints `MAP: (1, 10)-(13, 11)`.
-        let line = line.replace(")-(", " ");
-        let (head, numbers) = split_off_numbers(&line);
-        let (map, ends, optimum) = match (head.split_once(is_separator), &numbers[..]) {
-            (Some((bucket, name)), &[width, height, x, y, goal_x, goal_y, optimum])
-                if bucket.parse::<u64>().is_ok() =>
-            {
-                let map = self.map(name.trim_matches(is_separator))?;
-                if (width, height) != (map.width as f64, map.height as f64) {
-                    return Err(format!(
-                        "{} is {} wide and {} high, but this line is for a map of {width} by {height}",
-                        map.name, map.width, map.height
-                    ));
-                }
-                (map, [x, y, goal_x, goal_y], optimum)
-            }
-            (_, &[x, y, goal_x, goal_y]) if !head.is_empty() => {
-                (self.map(head.trim_end_matches(':'))?, [x, y, goal_x, goal_y], 0.0)
-            }
-            _ => return Err(format!("{} is no instance; {FORMS}", quoted(line.trim()))),
-        };
-        let start = point(&map, "start", ends[0], ends[1])?;
-        let goal = point(&map, "goal", ends[2], ends[3])?;
-        let mut instance = Instance::new(Arc::new(Grid::new(&map, goal, self.costs)), start);
-        // Scenarios give 0 where they know no path.
-        instance.rounded_optimum = Some(optimum).filter(|&cost| cost > 0.0 && self.costs == Costs::OCTILE);
-        Ok(instance)
-    }
-
-    /// `optimum` holds for any costs, and `optimum_diag1.5` only for that cost of a diagonal.
-    fn read_table(
-        &mut self,
-        table: &Table,
-        columns: &[usize],
-        file: &str,
-    ) -> Result<InstanceFile, ReadError> {
-        let own_optima = format!("optimum_diag{}", self.costs.spelling());
-        let optima = table.column(|name| name == "optimum" || name == own_optima);
-        let mut read = table.read(file, |row| {
-            let cells: Vec<&str> =
-                columns.iter().map(|&column| row.get(column).unwrap_or_default()).collect();
-            let mut instance = self.instance(&cells.join(" "))?;
-            if let Some(optimum) = filled(row, optima) {
-                let cost = optimum.parse().ok().filter(|cost: &f64| cost.is_finite() && *cost >= 0.0);
-                instance.rounded_optimum =
-                    Some(cost.ok_or_else(|| format!("the optimum {} is no cost", quoted(optimum)))?);
-            }
-            Ok(instance)
-        })?;
-        if optima.is_none() && table.column(|name| name.starts_with("optimum")).is_some() {
-            read.notes.push(format!(
-                "{file}: its optima are not used, as it has no column `optimum` or `{own_optima}`"
-            ));
+        [x, y, goal_x, goal_y, optimum] => ("", None, [x, y, goal_x, goal_y], Some(optimum)),
+        [width, height, x, y, goal_x, goal_y, ref optimum @ ..]
+            if optimum.len() < 2 && !head.is_empty() && x < width && y < height =>
+        {
+            ("", Some((width, height)), [x, y, goal_x, goal_y], optimum.first().copied())
         }
-        Ok(read)
-    }
-
-    fn map(&mut self, name: &str) -> Result<Arc<Map>, String> {
-        if let Some(known) = self.maps.get(name) {
-            return Ok(Arc::clone(known));
-        }
-        let map = Arc::new(random::named(name).map_or_else(|| self.load(name), Ok)?);
-        self.maps.insert(name.to_owned(), Arc::clone(&map));
-        Ok(map)
-    }
-
-    /// A scenario may say `maps/dao/arena.map`. That is tried first, then `dao/arena.map`, then `arena.map`.
-    fn load(&self, name: &str) -> Result<Map, String> {
-        let whole = name.replace('\\', "/");
-        let tails =
-            || [0].into_iter().chain(whole.match_indices('/').map(|(at, _)| at + 1)).map(|at| &whole[at..]);
-        let mut paths = self.folders.iter().flat_map(|folder| tails().map(move |tail| folder.join(tail)));
-        let path = paths.find(|path| path.is_file()).ok_or_else(|| {
-            format!(
-                "the map {} is missing; put it beside the scenario, or give its folder as --maps",
-                quoted(name)
-            )
-        })?;
-        let map = read_text(&path).and_then(|text| Map::parse(name, &text));
-        map.map_err(|error| error.in_file(path.display()).to_string())
-    }
+        _ => return Err(format!("{} is no instance; {FORMS}", quoted(line.trim()))),
+    };
+    let map = maps.get(if name.is_empty() { options.word("map") } else { name }, size)?;
+    let start = point(&map, "start", ends[0], ends[1])?;
+    let goal = point(&map, "goal", ends[2], ends[3])?;
+    let mut instance = Instance::new(Arc::new(Grid::new(&map, goal, costs)), start);
+    instance.name = Some(id.to_owned()).filter(|id| !id.is_empty());
+    instance.rounded_optimum = optimum.filter(|_| costs == Costs::OCTILE);
+    Ok(instance)
 }
 
 /// The numbers at the end of a line, and what stands before them, which may have spaces in it.
 fn split_off_numbers(line: &str) -> (&str, Vec<f64>) {
     let mut head = line.trim_matches(is_separator);
     let mut numbers = Vec::new();
-    while let Some((before, word)) = head.rsplit_once(is_separator)
+    while let (before, word) = head.rsplit_once(is_separator).unwrap_or(("", head))
         && let Some(number) = word.parse().ok().filter(|number: &f64| number.is_finite())
     {
         numbers.push(number);
@@ -171,9 +153,5 @@ fn point(map: &Map, role: &str, x: f64, y: f64) -> Result<Point, String> {
             "the {role} ({x}, {y}) is no cell of {name}, which is {width} wide and {height} high"
         ));
     }
-    let point = Point { x: x as u16, y: y as u16 };
-    if map.terrain(point) == Terrain::Wall {
-        return Err(format!("the {role} ({x}, {y}) is inside a wall of {name}; x is the column, from 0"));
-    }
-    Ok(point)
+    Ok(Point { x: x as u16, y: y as u16 })
 }

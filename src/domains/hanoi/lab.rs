@@ -3,76 +3,64 @@
 use std::iter;
 use std::sync::Arc;
 
-use super::{MOST_DISKS, MOVES, PEGS, Towers, notation, pdb};
+use super::notation::{self, Spelling};
+use super::{PEGS, Towers, USUAL_PEGS, most_disks, moves_on, pdb};
 use crate::catalog::{
     Colour, Encodings, HeuristicEntry, Instance, InstanceFile, Instances, LabDomain, Parameter, Picture,
     PuzzleOptions, Solution, Solvability,
 };
-use crate::domains::{lines, walk_option};
+use crate::domains::walk_option;
 use crate::formats::ReadError;
 use crate::search::{Cost, Move, Random};
 
 /// Bringing some disks to their goal. A state gives the peg of each disk, from the smallest disk.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Hanoi {
-    goal: Vec<u8>,
-}
-
-impl Hanoi {
-    /// The puzzle with this many disks, if the options agree.
-    fn new(disks: usize, options: &PuzzleOptions) -> Result<Hanoi, String> {
-        if let Some(given) = options.given("size").filter(|_| options.integer("size") != disks) {
-            return Err(format!("there are {disks} disks, but the size is given as {given}"));
-        }
-        let goal = options.given("goal").map_or(Ok(vec![PEGS - 1; disks]), notation::parse)?;
-        if goal.len() != disks {
-            return Err(format!("there are {disks} disks, but the goal has {}", goal.len()));
-        }
-        Ok(Hanoi { goal })
-    }
+    pub(super) goal: Vec<u8>,
+    pub(super) pegs: u8,
 }
 
 impl LabDomain for Hanoi {
     const NAME: &'static str = "hanoi";
-    const SUMMARY: &'static str = "Towers of Hanoi with four pegs: no disk may lie on a smaller one";
+    const SUMMARY: &'static str = "Towers of Hanoi: no disk may lie on a smaller one";
 
     type State = Vec<u8>;
     type Encoding = Towers;
 
     fn options() -> Vec<Parameter> {
-        let canonical = |text: &str| notation::parse(text).map(|pegs| notation::write(&pegs));
+        let as_typed = |text: &str| Ok(text.trim().to_owned());
+        let pegs = usize::from(*PEGS.start())..=usize::from(*PEGS.end());
         vec![
-            Parameter::integer("size", 12, 1..=MOST_DISKS, "the disks"),
-            Parameter::text("goal", "", ("the peg of each disk", canonical), "a goal other than peg 3"),
+            Parameter::integer("size", 12, 1..=most_disks(USUAL_PEGS), "the disks"),
+            Parameter::text("goal", "", ("the peg of each disk", as_typed), "a goal other than the last peg"),
+            Parameter::integer("pegs", USUAL_PEGS.into(), pegs, "the pegs, unless a file shows them"),
             walk_option(),
         ]
     }
 
     fn read(text: &str, file: &str, options: &PuzzleOptions) -> Result<InstanceFile, ReadError> {
-        lines::read::<Hanoi>(text, file, options)
+        notation::read(text, file, options)
     }
 
     fn parse(line: &str, options: &PuzzleOptions) -> Result<Instance, String> {
-        let pegs = notation::parse(line)?;
-        Ok(Instance::new(Arc::new(Hanoi::new(pegs.len(), options)?), pegs))
+        Spelling::default().instance(line, options)
     }
 
     fn generate(options: &PuzzleOptions, seed: u64) -> Result<Instances, String> {
-        let disks = options.given("goal").map_or(options.integer("size"), str::len);
-        let puzzle = Arc::new(Hanoi::new(disks, options)?);
+        let puzzle = Arc::new(Spelling::generated(options)?);
         let walk = options.given("walk").map(|_| options.integer("walk"));
         let mut random = Random::new(seed);
         Ok(Box::new(iter::repeat_with(move || {
             let pegs = match walk {
-                Some(steps) => walked(puzzle.goal.clone(), steps, &mut random),
-                None => (0..disks).map(|_| random.below(PEGS.into()) as u8).collect(),
+                Some(steps) => walked(&puzzle, steps, &mut random),
+                None => puzzle.goal.iter().map(|_| random.below(puzzle.pegs.into()) as u8).collect(),
             };
             Instance::new(Arc::clone(&puzzle), pegs)
         })))
     }
 
     fn show(&self, pegs: &Vec<u8>) -> String {
-        notation::write(pegs)
+        if self.pegs == USUAL_PEGS { notation::by_disk(pegs) } else { notation::by_peg(pegs, self.pegs) }
     }
 
     fn size(&self) -> String {
@@ -108,8 +96,8 @@ impl LabDomain for Hanoi {
     }
 
     fn solvability(&self, start: &Vec<u8>) -> Result<Solvability, String> {
-        if start.len() != self.goal.len() || start.iter().any(|&peg| peg >= PEGS) {
-            return Err(format!("this is no state of {} disks on {PEGS} pegs", self.goal.len()));
+        if start.len() != self.goal.len() || start.iter().any(|&peg| peg >= self.pegs) {
+            return Err(format!("this is no state of {} disks on {} pegs", self.goal.len(), self.pegs));
         }
         Ok(Solvability::Solvable)
     }
@@ -122,8 +110,8 @@ impl LabDomain for Hanoi {
         let mut pegs = start.clone();
         let mut moves = Vec::new();
         for (number, &action) in (1..).zip(path) {
-            let (from, to) =
-                play(&mut pegs, action).ok_or_else(|| format!("move {number} breaks the rules"))?;
+            let (from, to) = play(&mut pegs, action, self.pegs)
+                .ok_or_else(|| format!("move {number} breaks the rules"))?;
             moves.push(format!("{from}{to}"));
         }
         if pegs != self.goal {
@@ -135,16 +123,16 @@ impl LabDomain for Hanoi {
     fn picture(&self, start: &Vec<u8>, path: &[Move]) -> Option<Picture> {
         let mut pegs = start.clone();
         let moves = (1..).zip(path).map_while(|(number, &action)| {
-            let (from, to) = play(&mut pegs, action)?;
-            Some((format!("{number}: {from} to {to}"), draw(&pegs)))
+            let (from, to) = play(&mut pegs, action, self.pegs)?;
+            Some((format!("{number}: {from} to {to}"), draw(&pegs, self.pegs)))
         });
-        Some(Picture::strip(iter::once(("start".to_owned(), draw(start))).chain(moves)))
+        Some(Picture::strip(iter::once(("start".to_owned(), draw(start, self.pegs))).chain(moves)))
     }
 }
 
 /// Makes a move if the rules allow it, and gives its two pegs.
-fn play(pegs: &mut [u8], action: Move) -> Option<(u8, u8)> {
-    let &(from, to) = MOVES.get(usize::from(action.0))?;
+fn play(pegs: &mut [u8], action: Move, count: u8) -> Option<(u8, u8)> {
+    let &(from, to) = moves_on(count).get(usize::from(action.0))?;
     let disk = pegs.iter().position(|&peg| peg == from)?;
     if pegs[..disk].contains(&to) {
         return None;
@@ -153,23 +141,24 @@ fn play(pegs: &mut [u8], action: Move) -> Option<(u8, u8)> {
     Some((from, to))
 }
 
-fn walked(mut pegs: Vec<u8>, steps: usize, random: &mut Random) -> Vec<u8> {
+fn walked(puzzle: &Hanoi, steps: usize, random: &mut Random) -> Vec<u8> {
+    let mut pegs = puzzle.goal.clone();
     for _ in 0..steps {
-        while play(&mut pegs, Move(random.below(MOVES.len()) as u8)).is_none() {}
+        while play(&mut pegs, Move(random.below(moves_on(puzzle.pegs).len()) as u8), puzzle.pegs).is_none() {}
     }
     pegs
 }
 
-fn draw(pegs: &[u8]) -> Picture {
+fn draw(pegs: &[u8], count: u8) -> Picture {
     const PEG_WIDTH: f64 = 44.0;
     const THICKNESS: f64 = 6.0;
     const WOOD: Colour = [170; 3];
     let disks = pegs.len() as f64;
     let floor = (disks + 1.0) * THICKNESS;
-    let width = PEG_WIDTH * f64::from(PEGS);
+    let width = PEG_WIDTH * f64::from(count);
     let mut frame = Picture::new(width, floor + 2.0);
     frame.block((0.0, floor), (width, 2.0), WOOD);
-    for peg in 0..PEGS {
+    for peg in 0..count {
         let middle = (f64::from(peg) + 0.5) * PEG_WIDTH;
         frame.block((middle - 0.5, 0.0), (1.0, floor), WOOD);
         let from_the_floor = (0..pegs.len()).rev().filter(|&disk| pegs[disk] == peg);

@@ -1,43 +1,73 @@
 //! The Towers of Hanoi as a search [`Domain`].
 
-use super::{Hanoi, MOVES};
+use super::{Hanoi, USUAL_PEGS, bits_of, listed};
 use crate::catalog::{Encoding, LabDomain};
 use crate::search::{Cost, Domain, Move, Needs};
 use crate::tables::{TableCache, TableError};
 
-/// The Towers of Hanoi on packed states: two bits for the peg of each disk, the smallest disk lowest.
+/// The Towers of Hanoi on packed states: two or three bits for the peg of each disk, the smallest disk lowest.
 #[derive(Clone, Copy, Debug)]
 pub struct Towers {
-    /// The lower bit of each disk.
+    /// The lowest bit of each disk.
     disks: u64,
+    /// The same if a disk has three bits, and otherwise 0.
+    wide: u64,
+    pegs: u8,
+    moves: [(u8, u8); 32],
 }
 
 impl Towers {
-    pub(super) fn of(disks: usize) -> Towers {
-        Towers { disks: (0..disks).map(|disk| 1 << (2 * disk)).sum() }
+    pub(super) fn of(disks: usize, pegs: u8) -> Towers {
+        let disks = (0..disks).map(|disk| 1 << (bits_of(pegs) * disk)).sum();
+        Towers { disks, wide: if bits_of(pegs) == 3 { disks } else { 0 }, pegs, moves: listed(pegs) }
+    }
+
+    /// The lowest bit of each disk that has any bit set.
+    #[inline(always)]
+    fn any_bit(&self, bits: u64) -> u64 {
+        (bits | bits >> 1) & self.disks | bits >> 2 & self.wide
     }
 
     /// Where the bits of a peg's top disk are. An empty peg gives 64, as if it had a disk larger than all.
     #[inline(always)]
-    fn top(self, state: u64, peg: u8) -> u32 {
-        let differences = state ^ (self.disks * u64::from(peg));
-        (!(differences | differences >> 1) & self.disks).trailing_zeros()
+    fn top(&self, state: u64, peg: u8) -> u32 {
+        (self.any_bit(state ^ (self.disks * u64::from(peg))) ^ self.disks).trailing_zeros()
     }
-}
 
-pub(super) fn pack(pegs: &[u8]) -> u64 {
-    pegs.iter().rev().fold(0, |state, &peg| state << 2 | u64::from(peg))
+    /// A bit for each legal move. The number of pegs is a constant, so that the loops are unrolled.
+    #[inline(always)]
+    fn legal<const PEGS: usize>(&self, state: u64) -> u32 {
+        let tops: [u32; PEGS] = std::array::from_fn(|peg| self.top(state, peg as u8));
+        let mut legal = 0;
+        for (number, &(from, to)) in const { &listed(PEGS as u8) }[..PEGS * (PEGS - 1)].iter().enumerate() {
+            legal |= u32::from(tops[usize::from(from)] < tops[usize::from(to)]) << number;
+        }
+        legal
+    }
+
+    #[inline(never)]
+    fn legal_on_other_pegs(&self, state: u64) -> u32 {
+        match self.pegs {
+            3 => self.legal::<3>(state),
+            5 => self.legal::<5>(state),
+            _ => self.legal::<6>(state),
+        }
+    }
+
+    pub(super) fn pack(&self, places: &[u8]) -> u64 {
+        places.iter().rev().fold(0, |state, &peg| state << bits_of(self.pegs) | u64::from(peg))
+    }
 }
 
 impl Encoding for Towers {
     type Puzzle = Hanoi;
 
     fn prepare(puzzle: &Hanoi, _needs: Needs, _cache: &TableCache) -> Result<Towers, TableError> {
-        Ok(Towers::of(puzzle.goal().len()))
+        Ok(Towers::of(puzzle.goal().len(), puzzle.pegs))
     }
 
-    fn encode(&self, pegs: &Vec<u8>) -> u64 {
-        pack(pegs)
+    fn encode(&self, places: &Vec<u8>) -> u64 {
+        self.pack(places)
     }
 }
 
@@ -61,22 +91,19 @@ impl Domain for Towers {
 
     #[inline(always)]
     fn move_count(&self) -> usize {
-        MOVES.len()
+        usize::from(self.pegs * (self.pegs - 1))
     }
 
     #[inline(always)]
     fn allows(&self, state: &u64, action: Move) -> bool {
-        let (from, to) = MOVES[usize::from(action.0)];
+        let (from, to) = self.moves[usize::from(action.0 % 32)];
         self.top(*state, from) < self.top(*state, to)
     }
 
     #[inline(always)]
     fn moves(&self, state: &u64) -> impl Iterator<Item = Move> {
-        let tops = [0, 1, 2, 3].map(|peg| self.top(*state, peg));
-        let mut legal = 0_u32;
-        for (number, &(from, to)) in MOVES.iter().enumerate() {
-            legal |= u32::from(tops[usize::from(from)] < tops[usize::from(to)]) << number;
-        }
+        let mut legal =
+            if self.pegs == USUAL_PEGS { self.legal::<4>(*state) } else { self.legal_on_other_pegs(*state) };
         std::iter::from_fn(move || {
             let first = (legal != 0).then(|| Move(legal.trailing_zeros() as u8));
             legal &= legal.wrapping_sub(1);
@@ -86,13 +113,13 @@ impl Domain for Towers {
 
     #[inline(always)]
     fn apply(&self, state: &mut u64, action: Move) {
-        let (from, to) = MOVES[usize::from(action.0)];
+        let (from, to) = self.moves[usize::from(action.0 % 32)];
         *state ^= u64::from(from ^ to) << self.top(*state, from);
     }
 
     #[inline(always)]
     fn reverse(&self, action: Move) -> Move {
-        Move(MOVES.len() as u8 - 1 - action.0)
+        Move(self.move_count() as u8 - 1 - action.0)
     }
 
     #[inline(always)]
@@ -102,8 +129,7 @@ impl Domain for Towers {
 
     /// The disks that are on different pegs.
     fn estimate_between(&self, a: &u64, b: &u64) -> Option<Cost> {
-        let differences = a ^ b;
-        Some(((differences | differences >> 1) & self.disks).count_ones())
+        Some(self.any_bit(a ^ b).count_ones())
     }
 
     #[inline(always)]
@@ -112,6 +138,7 @@ impl Domain for Towers {
     }
 
     fn numbers(&self, state: &u64) -> Vec<u16> {
-        (0..self.disks.count_ones()).map(|disk| (state >> (2 * disk) & 3) as u16).collect()
+        let bits = bits_of(self.pegs) as u32;
+        (0..self.disks.count_ones()).map(|disk| (state >> (bits * disk) & ((1 << bits) - 1)) as u16).collect()
     }
 }

@@ -1,52 +1,219 @@
 //! States as text.
 
-use super::{MOST_DISKS, PEGS};
-use crate::domains::lines::{is_separator, words};
-use crate::formats::quoted;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::{Hanoi, PEGS, USUAL_PEGS, most_disks};
+use crate::catalog::{Instance, InstanceFile, LabDomain, PuzzleOptions, Syntax};
+use crate::formats::instances::innermost;
+use crate::formats::words::{flat_list, number, words};
+use crate::formats::{ReadError, quoted};
 
 /// The peg of each disk, smallest first.
-pub(super) fn write(pegs: &[u8]) -> String {
-    pegs.iter().map(u8::to_string).collect()
+pub(super) fn by_disk(places: &[u8]) -> String {
+    places.iter().map(u8::to_string).collect()
 }
 
-/// Reads what [`write`] writes, or the disks of each peg as HOG2 prints them: `(0) 3 1 (1) (2) 2 (3)`.
-pub(super) fn parse(text: &str) -> Result<Vec<u8>, String> {
-    let pegs = if text.contains("(0)") { by_peg(text)? } else { by_disk(text)? };
-    match pegs.len() {
-        1..=MOST_DISKS => Ok(pegs),
-        disks => Err(format!("there must be 1 to {MOST_DISKS} disks, and there are {disks}")),
-    }
-}
-
-fn by_disk(text: &str) -> Result<Vec<u8>, String> {
-    let peg = |sign: char| {
-        sign.to_digit(PEGS.into()).map(|peg| peg as u8).ok_or_else(|| {
-            let sign = quoted(&sign.to_string());
-            format!(
-                "{sign} is no peg; give the peg of each disk from 0 to 3, smallest disk first, as in 0220"
-            )
-        })
+/// The disks of each peg from the bottom, as HOG2 prints them: `(0) 3 1 (1) (2) 2`. This form shows the pegs.
+pub(super) fn by_peg(places: &[u8], pegs: u8) -> String {
+    let tower = |peg: u8| {
+        let disks = (0..places.len()).rev().filter(|&disk| places[disk] == peg);
+        format!("({peg}){}", disks.map(|disk| format!(" {}", disk + 1)).collect::<String>())
     };
-    text.chars().filter(|&sign| !is_separator(sign)).map(peg).collect()
+    (0..pegs).map(tower).collect::<Vec<_>>().join(" ")
 }
 
-fn by_peg(text: &str) -> Result<Vec<u8>, String> {
-    let mut places: Vec<(usize, u8)> = Vec::new();
-    for tower in text.split('(').skip(1) {
-        let (name, disks) = tower.split_once(')').unwrap_or((tower, ""));
-        let [peg] = by_disk(name)?[..] else { return Err(format!("{} is no peg", quoted(name))) };
-        let disks = words(disks).map(|word| word.parse().map_err(|_| format!("{} is no disk", quoted(word))));
-        let disks: Vec<usize> = disks.collect::<Result<_, _>>()?;
-        if !disks.iter().rev().is_sorted() {
+/// What holds for all the states of a file, and cannot be told from one.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Spelling {
+    /// The number of the first peg: 0 or 1.
+    first_peg: u8,
+    /// Whether a spreadsheet may have dropped leading zeros.
+    may_lack_zeros: bool,
+}
+
+pub(super) fn read(text: &str, file: &str, options: &PuzzleOptions) -> Result<InstanceFile, ReadError> {
+    let read = |first_peg| {
+        let spelling = Spelling { first_peg, may_lack_zeros: !file.is_empty() && first_peg == 0 };
+        let parse = |line: &str, options: &PuzzleOptions| spelling.instance(line, options);
+        let is_usual_goal = |instance: &Instance| {
+            let (_, places) = instance.of::<Hanoi>().unzip();
+            places.is_some_and(|places| places.len() > 1 && places.iter().all(|&peg| peg == places[0]))
+        };
+        let options_set = &["size", "pegs"];
+        Syntax {
+            settable: options_set,
+            heading: options_set,
+            prefers_headings: true,
+            is_usual_goal,
+            ..Syntax::new(&parse)
+        }
+        .read(text, file, options)
+    };
+    let read = read(0).or_else(|error| match read(1) {
+        Ok(mut read) => {
+            read.notes
+                .push("the pegs count from 1 here, so each is shown with a number that is lower by 1".into());
+            Ok(read)
+        }
+        Err(other) => Err(if other.problem().contains("--pairs") { other } else { error }),
+    })?;
+    refuse_lost_zeros(&read.instances, text).map_err(|error| error.in_file(file))?;
+    Ok(read)
+}
+
+/// Numbers of different lengths, of which none starts with 0, may have been through a spreadsheet.
+fn refuse_lost_zeros(instances: &[Instance], text: &str) -> Result<(), ReadError> {
+    let states = || instances.iter().filter_map(|it| Some((it.line, it.of::<Hanoi>()?.1)));
+    let most = states().map(|(_, places)| places.len()).max().unwrap_or_default();
+    let Some((line, short)) = states().find(|(_, places)| places.len() < most) else { return Ok(()) };
+    if states().any(|(_, places)| places.len() > 1 && places[0] == 0) || !text.contains(&by_disk(short)) {
+        return Ok(());
+    }
+    let problem = format!(
+        "this has {} disks and another has {most}; give --size {most} if a spreadsheet has dropped leading zeros, \
+         or split the file by size",
+        short.len()
+    );
+    Err(ReadError::at(line, problem))
+}
+
+/// A state as it is written.
+struct Written {
+    places: Vec<u8>,
+    /// The number of pegs, if the text shows it.
+    pegs: Option<u8>,
+}
+
+impl Spelling {
+    pub(super) fn instance(self, line: &str, options: &PuzzleOptions) -> Result<Instance, String> {
+        let start = self.state(line, options)?;
+        let puzzle = self.puzzle(Some(&start), options)?;
+        Ok(Instance::new(Arc::new(puzzle), start.places))
+    }
+
+    /// The puzzle of the options, for a generator.
+    pub(super) fn generated(options: &PuzzleOptions) -> Result<Hanoi, String> {
+        Spelling::default().puzzle(None, options)
+    }
+
+    fn puzzle(self, start: Option<&Written>, options: &PuzzleOptions) -> Result<Hanoi, String> {
+        let goal = options.given("goal").map(|goal| self.state(goal, options));
+        let goal = goal.transpose().map_err(|problem| format!("in the goal, {problem}"))?;
+        let states = || start.into_iter().chain(&goal);
+        let given = options.given("pegs").map(|_| options.integer("pegs") as u8);
+        let mut stated = given.into_iter().chain(states().filter_map(|state| state.pegs));
+        let pegs = stated.next();
+        if let Some((pegs, other)) = pegs.zip(stated.find(|&other| Some(other) != pegs)) {
+            return Err(format!("there are {other} pegs here, and {pegs} elsewhere; make them agree"));
+        }
+        let highest = states().flat_map(|state| &state.places).max().map_or(0, |peg| peg + self.first_peg);
+        let pegs = match pegs.or((self.first_peg == 0).then_some(USUAL_PEGS)) {
+            Some(pegs) if highest < pegs + self.first_peg => pegs,
+            _ => {
+                return Err(format!(
+                    "`{highest}` is no peg of 0 to {}; give --pegs {} if pegs count from 0, or --pegs {highest} if from 1",
+                    pegs.unwrap_or(USUAL_PEGS) - 1,
+                    highest + 1
+                ));
+            }
+        };
+        let disks = states().next().map_or(options.integer("size"), |state| state.places.len());
+        if let Some(given) = options.given("size").filter(|_| options.integer("size") != disks) {
+            return Err(format!("there are {disks} disks, but the size is given as {given}"));
+        }
+        if !(1..=most_disks(pegs)).contains(&disks) {
             return Err(format!(
-                "on peg {peg} a disk lies on a smaller one; list each peg from its largest disk"
+                "there must be 1 to {} disks on {pegs} pegs, and there are {disks}",
+                most_disks(pegs)
             ));
         }
-        places.extend(disks.into_iter().map(|disk| (disk, peg)));
+        let puzzle = Hanoi { goal: goal.map_or(vec![pegs - 1; disks], |goal| goal.places), pegs };
+        match puzzle.goal().len() {
+            same if same == disks => Ok(puzzle),
+            other => Err(format!(
+                "there are {disks} disks, but the goal has {other}; if a spreadsheet has dropped leading zeros, give --size"
+            )),
+        }
     }
-    places.sort_unstable();
-    if !places.iter().map(|place| place.0).eq(1..=places.len()) {
-        return Err(format!("each of the disks 1 to {} must be there once", places.len()));
+
+    fn state(self, text: &str, options: &PuzzleOptions) -> Result<Written, String> {
+        if let Some(towers) = towers(text) {
+            return from_towers(towers?);
+        }
+        const FORM: &str = "give the peg of each disk, smallest disk first, as in 0220";
+        let words = flat_list(text).filter(|words| {
+            words.len() < 2
+                || words.iter().all(|word| number(word) < Some(10) && (word.len() == 1 || word.contains('.')))
+        });
+        let words = words.ok_or_else(|| format!("{} is not one state; {FORM}", quoted(text)))?;
+        let digits: Vec<&str> = match words[..] {
+            [word] if word.contains("E+") => {
+                return Err(format!("a spreadsheet has rounded {}; keep states as text", quoted(word)));
+            }
+            [word] => word.split_inclusive(|_| true).collect(),
+            _ => words.clone(),
+        };
+        let peg = |word: &&str| {
+            let peg = number(word).and_then(|peg| peg.checked_sub(self.first_peg.into()));
+            peg.filter(|&peg| peg < u64::from(*PEGS.end()))
+                .map(|peg| peg as u8)
+                .ok_or_else(|| format!("{} is no peg; {FORM}", quoted(word)))
+        };
+        let mut places: Vec<u8> = digits.iter().map(peg).collect::<Result<_, _>>()?;
+        let is_number = matches!(words[..], [word] if word == "0" || !word.starts_with('0'));
+        if self.may_lack_zeros && is_number && options.given("size").is_some() {
+            places.splice(..0, vec![0; options.integer("size").saturating_sub(places.len())]);
+        }
+        Ok(Written { places, pegs: None })
     }
-    Ok(places.into_iter().map(|place| place.1).collect())
+}
+
+/// The disks of each peg from the bottom, if the text lists them so: as HOG2 does, in lists, or under keys.
+fn towers(text: &str) -> Option<Result<Vec<Vec<u64>>, String>> {
+    let disks = |text: &str| -> Result<Vec<u64>, String> {
+        words(text).map(|word| number(word).ok_or_else(|| format!("{} is no disk", quoted(word)))).collect()
+    };
+    if text.trim_matches('"').starts_with("(0)") {
+        let tower = |(peg, tower): (u64, &str)| match tower.split_once(')') {
+            Some((name, rest)) if number(name) == Some(peg) => disks(rest),
+            _ => Err(format!("peg ({peg}) is missing; list every peg, as in (0) 3 1 (1) (2) 2 (3)")),
+        };
+        return Some((0..).zip(text.split('(').skip(1)).map(tower).collect());
+    }
+    if text.starts_with('{') && text.contains(':') {
+        let towers: BTreeMap<String, Vec<u64>> = serde_json::from_str(&text.replace('\'', "\"")).ok()?;
+        let shows_order = |key: &String| key.len() == 1 || key.ends_with(char::is_numeric);
+        return towers.keys().all(shows_order).then(|| Ok(towers.into_values().collect()));
+    }
+    let lists = innermost(text).filter(|lists| lists.len() > 1)?;
+    let towers: Result<Vec<Vec<u64>>, _> = lists.into_iter().map(disks).collect();
+    // A list may as well start at the top. No stack of two disks reads both ways.
+    let is_top_first = |towers: &[Vec<u64>]| towers.iter().all(|tower| tower.is_sorted());
+    let turned = |tower: Vec<u64>| tower.into_iter().rev().collect();
+    Some(
+        towers.map(
+            |towers| if is_top_first(&towers) { towers.into_iter().map(turned).collect() } else { towers },
+        ),
+    )
+}
+
+fn from_towers(towers: Vec<Vec<u64>>) -> Result<Written, String> {
+    if let Some(peg) = towers.iter().position(|tower| !tower.iter().rev().is_sorted()) {
+        return Err(format!(
+            "on peg {peg} a disk lies on a smaller one; list each peg from its largest disk"
+        ));
+    }
+    let pegs = u8::try_from(towers.len()).ok().filter(|pegs| PEGS.contains(pegs));
+    let pegs = pegs.ok_or_else(|| {
+        format!("there must be 3 to 6 pegs, and there are {}; list the empty ones too", towers.len())
+    })?;
+    let mut disks: Vec<(u64, u8)> =
+        (0..).zip(towers).flat_map(|(peg, tower)| tower.into_iter().map(move |disk| (disk, peg))).collect();
+    disks.sort_unstable();
+    let smallest = disks.first().map_or(1, |&(disk, _)| disk.min(1));
+    if !disks.iter().map(|&(disk, _)| disk).eq(smallest..smallest + disks.len() as u64) {
+        return Err(format!("each of the disks 1 to {} must be there once", disks.len()));
+    }
+    Ok(Written { places: disks.into_iter().map(|(_, peg)| peg).collect(), pegs: Some(pegs) })
 }

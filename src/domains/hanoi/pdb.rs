@@ -6,13 +6,12 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::moves::pack;
-use super::{Hanoi, Towers, notation};
+use super::{Hanoi, Towers, USUAL_PEGS, bits_of, notation};
 use crate::catalog::{HeuristicEntry, HeuristicFactory, LabDomain, Parameter, Purpose, Settings};
 use crate::search::{Cost, Domain, Heuristic, Quality, Run, Stop, Stored};
 use crate::tables::{Buffer, Table, TableCache, TableError};
 
-/// A table has a byte for each state of its group, so this one takes 4 GB.
+/// A table has a byte for each state of its group, so this one takes 4 GB on four pegs.
 const LARGEST_GROUP: usize = 16;
 /// A build looks at its limits after this many states.
 const STATES_BETWEEN_LOOKS: usize = 1 << 16;
@@ -25,8 +24,10 @@ pub(super) fn entries() -> Vec<HeuristicEntry> {
     let form = ("auto, or sizes such as 10-2", canonical as fn(&str) -> _);
     vec![
         HeuristicEntry::named("zero", Quality::Consistent, "No estimate at all")
+            .unchecked()
             .compiled::<Towers, _>(Patterns::None),
         HeuristicEntry::named("pdb", Quality::Consistent, "Additive pattern databases over groups of disks")
+            .unchecked()
             .with([Parameter::text("partition", "auto", form, "the groups, from the largest disks")])
             .citing("Felner, Korf and Hanan 2004")
             .dominating(["zero"])
@@ -45,8 +46,14 @@ fn write_sizes(sizes: &[usize]) -> String {
 }
 
 /// Up to 12 disks, a table of 10 is enough, and is built in a moment. One of 12 takes about a second.
-fn usual_sizes(disks: usize) -> Vec<usize> {
-    let most = if disks <= 12 { 10 } else { 12 };
+/// On three pegs, 8 disks need as many moves as an entry can hold.
+fn usual_sizes(disks: usize, pegs: u8) -> Vec<usize> {
+    let most = match pegs {
+        3 => 8,
+        4 if disks <= 12 => 10,
+        4 => 12,
+        _ => 8,
+    };
     (0..disks).step_by(most).map(|taken| most.min(disks - taken)).collect()
 }
 
@@ -61,14 +68,19 @@ impl Patterns {
         if matches!(self, Patterns::None) {
             return Ok(Vec::new());
         }
-        let disks = purpose.puzzle.goal().len();
-        let sizes = parse_sizes(purpose.arguments.word("partition")).unwrap_or_else(|_| usual_sizes(disks));
+        let (disks, pegs) = (purpose.puzzle.goal().len(), purpose.puzzle.pegs);
+        let sizes =
+            parse_sizes(purpose.arguments.word("partition")).unwrap_or_else(|_| usual_sizes(disks, pegs));
+        let largest = 2 * LARGEST_GROUP / bits_of(pegs);
+        if sizes.iter().any(|&size| size > largest) {
+            return Err(format!("on {pegs} pegs a group has at most {largest} disks"));
+        }
         match sizes.iter().sum::<usize>() {
             sum if sum == disks => Ok(sizes),
             sum => Err(format!(
                 "the partition {} has {sum} disks, and the puzzle has {disks}; use one such as {}",
                 write_sizes(&sizes),
-                write_sizes(&usual_sizes(disks))
+                write_sizes(&usual_sizes(disks, pegs))
             )),
         }
     }
@@ -89,7 +101,7 @@ impl HeuristicFactory<Towers> for Patterns {
         let mut groups = Vec::new();
         let mut end = goal.len();
         for size in self.sizes(purpose).map_err(TableError::Failed)? {
-            groups.push(Group::new(end - size..end, goal, cache)?);
+            groups.push(Group::new(end - size..end, goal, purpose.puzzle.pegs, cache)?);
             end -= size;
         }
         Ok((goal.clone(), Pdb(groups)))
@@ -103,7 +115,7 @@ impl HeuristicFactory<Towers> for Patterns {
         let bytes = groups().map(|group| group.table.bytes().len()).sum();
         TableCache::for_one_run(run, bytes, |cache| {
             groups()
-                .map(|group| Group::new(group.disks.clone(), target, cache))
+                .map(|group| Group::new(group.disks.clone(), target, group.pegs, cache))
                 .collect::<Result<_, _>>()
                 .map(Pdb)
         })
@@ -113,42 +125,49 @@ impl HeuristicFactory<Towers> for Patterns {
 #[derive(Clone)]
 struct Group {
     disks: Range<usize>,
+    pegs: u8,
+    /// Where the bits of its disks start in a state.
+    shift: usize,
     /// For each state of these disks, 1 more than its distance from the target.
     table: Arc<Table>,
 }
 
 impl Group {
-    fn new(disks: Range<usize>, target: &[u8], cache: &TableCache) -> Result<Group, TableError> {
+    fn new(disks: Range<usize>, target: &[u8], pegs: u8, cache: &TableCache) -> Result<Group, TableError> {
         let target = &target[disks.clone()];
-        let name = format!("hanoi-{}", notation::write(target));
-        let table = cache.get(&name, states_of(target), || build(target, cache))?;
-        Ok(Group { disks, table })
+        let name = match notation::by_disk(target) {
+            places if pegs == USUAL_PEGS => format!("hanoi-{places}"),
+            places => format!("hanoi-{pegs}-pegs-{places}"),
+        };
+        let table = cache.get(&name, states_of(target, pegs), || build(target, pegs, cache))?;
+        Ok(Group { shift: bits_of(pegs) * disks.start, disks, pegs, table })
     }
 
     #[inline(always)]
     fn moves(&self, state: u64) -> Cost {
         let table = self.table.bytes();
-        Cost::from(table[(state >> (2 * self.disks.start)) as usize & (table.len() - 1)]) - 1
+        Cost::from(table[(state >> self.shift) as usize & (table.len() - 1)]) - 1
     }
 }
 
-fn states_of(pegs: &[u8]) -> usize {
-    1 << (2 * pegs.len())
+fn states_of(places: &[u8], pegs: u8) -> usize {
+    1 << (bits_of(pegs) * places.len())
 }
 
-/// A breadth-first search from the target. No state of 16 disks is as far as 255 moves from another.
-fn build(target: &[u8], cache: &TableCache) -> Result<Buffer, TableError> {
-    let towers = Towers::of(target.len());
-    let mut buffer = Buffer::zeroed(states_of(target))?;
+/// A breadth-first search from the target. A distance that a byte cannot hold, as on three pegs, is cut
+/// down to one that it can, which keeps the table consistent.
+fn build(target: &[u8], pegs: u8, cache: &TableCache) -> Result<Buffer, TableError> {
+    let towers = Towers::of(target.len(), pegs);
+    let mut buffer = Buffer::zeroed(states_of(target, pegs))?;
     let table = &mut *buffer;
-    let mut layer = vec![pack(target) as u32];
+    let mut layer = vec![towers.pack(target) as u32];
     table[layer[0] as usize] = 1;
     while !layer.is_empty() {
         let mut next_layer = Vec::new();
         for states in layer.chunks(STATES_BETWEEN_LOOKS) {
             cache.check_interrupt()?;
             for &state in states {
-                let entry = table[state as usize] + 1;
+                let entry = table[state as usize].saturating_add(1);
                 let state = u64::from(state);
                 for action in towers.moves(&state) {
                     let (next, ()) = towers.successor(&state, action);

@@ -11,6 +11,7 @@ use crate::tables::{TableCache, TableError};
 pub(super) fn entries() -> Vec<HeuristicEntry> {
     let entry = |name, summary, gaps: Gaps| {
         HeuristicEntry::named(name, Quality::Consistent, summary)
+            .unchecked()
             .compiled::<Flips<u64>, _>(gaps)
             .compiled::<Flips<[u8; MOST_PANCAKES]>, _>(gaps)
     };

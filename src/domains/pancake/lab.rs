@@ -3,26 +3,37 @@
 use std::iter;
 use std::sync::Arc;
 
+use super::notation::{self, Numbers};
 use super::{Flips, MOST_PANCAKES, gap};
 use crate::catalog::{
     Encodings, HeuristicEntry, Instance, InstanceFile, Instances, LabDomain, Parameter, Picture,
     PuzzleOptions, Solution, Solvability,
 };
-use crate::domains::{lines, walk_option};
+use crate::domains::walk_option;
 use crate::formats::{ReadError, quoted};
 use crate::search::{Cost, Move, Random};
 
-/// Sorting stacks of one size. A state lists the pancakes from the top, and numbers them from 0.
+/// Ordering stacks of one size. A state lists the pancakes from the top, and numbers them from 0 by their size.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Pancakes {
     goal: Vec<u8>,
-    /// What its user calls the smallest pancake: 0 or 1.
-    smallest: u8,
+    /// What its user calls each pancake, from the smallest.
+    labels: Vec<u64>,
 }
 
 impl Pancakes {
-    fn new(size: usize, smallest: u8) -> Pancakes {
-        Pancakes { goal: (0..size as u8).collect(), smallest }
+    /// The goal has the smallest pancake on top, unless it is given.
+    pub(super) fn new(labels: Vec<u64>, goal: Option<&str>) -> Result<Pancakes, String> {
+        let sorted = Pancakes { goal: (0..labels.len() as u8).collect(), labels };
+        let Some(goal) = goal else { return Ok(sorted) };
+        let ranks = sorted.ranks(&notation::numbers(goal)?).filter(|ranks| sorted.solvability(ranks).is_ok());
+        let problem =
+            || format!("the goal {} has other pancakes than the stack; give both the same", quoted(goal));
+        Ok(Pancakes { goal: ranks.ok_or_else(problem)?, ..sorted })
+    }
+
+    pub(super) fn ranks(&self, labels: &[u64]) -> Option<Vec<u8>> {
+        labels.iter().map(|label| Some(self.labels.binary_search(label).ok()? as u8)).collect()
     }
 }
 
@@ -35,47 +46,38 @@ impl LabDomain for Pancakes {
     type Encoding = Flips<[u8; MOST_PANCAKES]>;
 
     fn options() -> Vec<Parameter> {
-        vec![Parameter::integer("size", 14, 2..=MOST_PANCAKES, "the pancakes in a stack"), walk_option()]
+        let canonical = |text: &str| {
+            Ok(notation::numbers(text)?.iter().map(u64::to_string).collect::<Vec<_>>().join(" "))
+        };
+        vec![
+            Parameter::integer("size", 14, 2..=MOST_PANCAKES, "the pancakes in a stack"),
+            Parameter::text(
+                "goal",
+                "",
+                ("a stack, top first", canonical),
+                "a goal other than the sorted stack",
+            ),
+            walk_option(),
+        ]
     }
 
     fn read(text: &str, file: &str, options: &PuzzleOptions) -> Result<InstanceFile, ReadError> {
-        lines::read::<Pancakes>(text, file, options)
+        notation::read(text, file, options)
     }
 
     fn parse(line: &str, options: &PuzzleOptions) -> Result<Instance, String> {
-        let wrong = |word| format!("{} is no pancake; write numbers, top first, as in 2 0 3 1", quoted(word));
-        let numbers = lines::words(line).map(|word| word.parse().map_err(|_| wrong(word)));
-        let numbers: Vec<usize> = numbers.collect::<Result<_, _>>()?;
-        let size = numbers.len();
-        if !(2..=MOST_PANCAKES).contains(&size) {
-            return Err(format!(
-                "a stack has 2 to {MOST_PANCAKES} pancakes with spaces between, and this has {size}"
-            ));
-        }
-        if let Some(given) = options.given("size").filter(|_| options.integer("size") != size) {
-            return Err(format!("the stack has {size} pancakes, but the size is given as {given}"));
-        }
-        let smallest = usize::from(!numbers.contains(&0));
-        let largest = smallest + size - 1;
-        for (depth, number) in numbers.iter().enumerate() {
-            if numbers[..depth].contains(number) {
-                return Err(format!(
-                    "pancake {number} is there twice; give each of {smallest} to {largest} once"
-                ));
-            }
-            if *number > largest {
-                return Err(format!(
-                    "there is no pancake {number}; give each of {smallest} to {largest} once"
-                ));
-            }
-        }
-        let stack = numbers.iter().map(|number| (number - smallest) as u8).collect();
-        Ok(Instance::new(Arc::new(Pancakes::new(size, smallest as u8)), stack))
+        notation::instance(line, options, Numbers::Diameters)
     }
 
     fn generate(options: &PuzzleOptions, seed: u64) -> Result<Instances, String> {
-        let size = options.integer("size");
-        let puzzle = Arc::new(Pancakes::new(size, 0));
+        let puzzle = match options.given("goal") {
+            Some(goal) => Pancakes::parse(goal, options)?.of::<Pancakes>().map(|(puzzle, _)| puzzle.clone()),
+            None => None,
+        };
+        let puzzle = Arc::new(
+            puzzle.map_or_else(|| Pancakes::new((0..options.integer("size") as u64).collect(), None), Ok)?,
+        );
+        let size = puzzle.goal.len();
         let walk = options.given("walk").map(|_| options.integer("walk"));
         let mut random = Random::new(seed);
         Ok(Box::new(iter::repeat_with(move || {
@@ -89,7 +91,8 @@ impl LabDomain for Pancakes {
     }
 
     fn show(&self, stack: &Vec<u8>) -> String {
-        let number = |&pancake: &u8| (usize::from(pancake) + usize::from(self.smallest)).to_string();
+        let number =
+            |&pancake: &u8| self.labels.get(usize::from(pancake)).map_or("?".to_owned(), u64::to_string);
         stack.iter().map(number).collect::<Vec<_>>().join(" ")
     }
 
@@ -128,7 +131,7 @@ impl LabDomain for Pancakes {
     fn solvability(&self, start: &Vec<u8>) -> Result<Solvability, String> {
         let mut sorted = start.clone();
         sorted.sort_unstable();
-        if sorted == self.goal {
+        if sorted.into_iter().eq(0..self.goal.len() as u8) {
             Ok(Solvability::Solvable)
         } else {
             Err(format!("this is not {}", self.description()))
@@ -136,7 +139,7 @@ impl LabDomain for Pancakes {
     }
 
     fn reason(&self, _start: &Vec<u8>) -> Option<String> {
-        Some("every stack can be sorted, with two flips for each pancake".to_owned())
+        Some("every stack can be brought into any order, with two flips for each pancake".to_owned())
     }
 
     fn replay(&self, start: &Vec<u8>, path: &[Move]) -> Result<Solution, String> {
@@ -150,7 +153,7 @@ impl LabDomain for Pancakes {
                 .reverse();
             counts.push(count.to_string());
         }
-        if !stack.is_sorted() {
+        if stack != self.goal {
             return Err(format!("the moves end at {}, not at the goal", self.show(&stack)));
         }
         Ok(Solution::new(counts.join(" "), path.len(), path.len() as Cost))

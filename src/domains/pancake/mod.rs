@@ -3,6 +3,7 @@
 mod flips;
 mod gap;
 mod lab;
+mod notation;
 
 use std::sync::Arc;
 

@@ -47,6 +47,13 @@ impl LabDomain for Puzzle {
         board.to_string()
     }
 
+    /// A last slash tells a single row or column from a flat list.
+    fn write(&self, board: &Board) -> String {
+        let shape = board.shape();
+        let is_prime = (2..shape.cells()).all(|rows| !shape.cells().is_multiple_of(rows));
+        format!("{board}{}", if shape.rows() == 1 || (shape.columns() == 1 && !is_prime) { "/" } else { "" })
+    }
+
     fn size(&self) -> String {
         self.shape().to_string()
     }

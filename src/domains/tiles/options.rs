@@ -25,7 +25,6 @@ pub(super) fn declared() -> Vec<Parameter> {
             0..=MOST_STEPS,
             "if given, boards are this many random moves from the goal",
         ),
-        Parameter::flag("pairs", false, "whether a file's boards are start, goal, start, goal"),
         Parameter::text("blank", "", (marks, canonical::<BlankMark>), "what stands for the blank"),
         Parameter::word("entries", &["cells", "tiles"], "what the numbers under `starting positions` are"),
     ]
@@ -35,11 +34,12 @@ fn rules(given: &PuzzleOptions) -> Result<Rules, ReadError> {
     let options = ReadOptions {
         size: given.given("size").and_then(|size| size.parse().ok()),
         kind: if given.puzzle() == PuzzleKind::Torus.name() { PuzzleKind::Torus } else { PuzzleKind::Slide },
-        pairs: given.flag("pairs"),
+        pairs: given.pairs_given(),
         blank: given.given("blank").and_then(|mark| mark.parse().ok()),
         entries: given
             .given("entries")
             .map(|word| if word == "tiles" { Entries::Tiles } else { Entries::Cells }),
+        has_cost: given.given("cost").is_some(),
         ..ReadOptions::default()
     };
     let cost = [CostModel::Heavy, CostModel::Inverse]

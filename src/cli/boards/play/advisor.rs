@@ -45,11 +45,11 @@ impl Advisor {
                 Limits { time: Some(THINKING_TIME), memory: Some(machine::safe_memory_limit()), nodes: None };
             let start = |_, limits| Run::new(limits).interrupted_by(Arc::clone(&stop));
             let finish = |_, outcome| drop(reply.send(Ok(outcome)));
-            let solved = ladder.and_then(|ladder| {
+            let solved = ladder.map(|ladder| {
                 let threads = parallel::available_threads();
                 let batch =
                     Batch { ladder: &ladder, cache: &cache, limits, threads, start: &start, finish: &finish };
-                batch.solve(&[&instance]).map_err(|error| error.to_string())
+                batch.solve_all(&[&instance]);
             });
             solved.unwrap_or_else(|problem| drop(reply.send(Err(problem))));
         });

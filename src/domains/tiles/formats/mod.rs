@@ -4,10 +4,10 @@ mod answers;
 mod boards;
 mod bundled;
 mod moves;
-mod notes;
 mod recording;
 mod trace;
 
+pub(crate) use crate::formats::notes::Notes;
 pub(crate) use answers::{Answer, hex, read_answers, write_answer};
 pub(crate) use boards::read_goal;
 pub use boards::{
@@ -15,7 +15,6 @@ pub use boards::{
 };
 pub(crate) use bundled::{BUNDLED_CONTEST, BUNDLED_UNIFORM};
 pub(crate) use moves::{Notation, parse_steps};
-pub(crate) use notes::Notes;
 pub(crate) use recording::{Recording, RecordingOptions, read_recording};
 pub(crate) use trace::{NODES_INFO_HEADER, write_path, write_state};
 

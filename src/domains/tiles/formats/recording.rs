@@ -2,11 +2,10 @@
 
 use serde::Deserialize;
 
-use super::boards::has_objects;
 use super::moves::{Notation, parse_moves, parse_steps};
-use super::notes::Notes;
-use super::{ReadError, ReadOptions, parse_goal, read_answers, read_boards, trace};
+use super::{Notes, ReadError, ReadOptions, parse_goal, read_answers, read_boards, trace};
 use crate::domains::tiles::{Board, CostModel, Goal, Puzzle, PuzzleKind, Replay, ReplayError, Step};
+use crate::formats::instances::has_objects;
 use crate::formats::{numbered_lines, without_comment_lines};
 
 /// Legal moves from a board. They may stop short of the goal.
@@ -109,9 +108,10 @@ impl Solved {
         let moves =
             self.moves.as_ref().ok_or(ReadError::new("this board has no moves; choose another --row"))?;
         let boards = ReadOptions { kind: self.puzzle.unwrap_or(options.boards.kind), ..options.boards };
-        // A last slash marks a board of one row as whole.
-        let whole =
-            |board: &str| if board.contains([' ', '.']) { format!("{board}/") } else { board.to_owned() };
+        // A last slash marks a board of one row or column as whole.
+        let whole = |board: &str| {
+            if board.contains([' ', '.', '/']) { format!("{board}/") } else { board.to_owned() }
+        };
         let boards = self.goal.as_ref().map_or(boards, |goal| boards.towards(&whole(goal)));
         let own_goal = self.goal.as_ref().map(|goal| parse_goal(&whole(goal), boards)).transpose()?;
         let (start, puzzle) = start_of(&whole(board), boards, options.goal.as_ref().or(own_goal.as_ref()))?;

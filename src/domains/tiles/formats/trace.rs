@@ -83,16 +83,15 @@ fn read_states(
     let (boards, own_goal) = header.map_or((options.boards, None), |(boards, goal)| (boards, Some(goal)));
     let size = own_goal.as_ref().map(Board::shape).or(boards.size);
     let size = if order == Order::Columns { size.map(Shape::transposed) } else { size };
-    let (states, mut notes) = read_entries(text, ReadOptions { size, pairs: false, ..boards })?;
-    if let Some(state) = states.iter().find(|state| state.goal.is_some()) {
-        notes.say(
-            state.line,
-            "a path's file gives no goal, so the one in it is left out; give it with --goal",
-        );
-    }
+    let (states, notes) = read_entries(text, ReadOptions { size, pairs: Some(false), ..boards })?;
 
     let start = upright(&states[0].board);
-    let goal = options.goal.clone().or(own_goal.map(Goal::Board));
+    // A goal that the file names is upright already, and one that it lists is written as its states are.
+    let is_named =
+        |goal: &Board| Goal::STANDARD.iter().any(|named| named.board(goal.shape()).as_ref() == Ok(goal));
+    let in_file =
+        states[0].goal.as_ref().map(|goal| if is_named(goal) { goal.clone() } else { upright(goal) });
+    let goal = options.goal.clone().or(own_goal.or(in_file).map(Goal::Board));
     let puzzle = Puzzle::for_board(&start, boards.kind, goal.as_ref(), CostModel::Unit)
         .map_err(|error| ReadError::at(states[0].line, error))?;
     let choices = Step::all(&puzzle);

@@ -8,7 +8,7 @@ use crate::domains::tiles::Board;
 
 const DELIMITERS: [char; 4] = [',', ';', '\t', '|'];
 
-/// A line with [`MARK`] in place of the user's mark, if that could not pass for a tile as it stands.
+/// A text with [`MARK`] in place of the user's mark, if that could not pass for a tile as it stands.
 pub(super) fn substituted(line: &str, options: ReadOptions) -> Cow<'_, str> {
     let Some(mark) = options.blank.as_ref().map(|mark| mark.as_str()) else { return line.into() };
     if Symbol::of(mark).is_some() {

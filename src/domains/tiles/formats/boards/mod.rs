@@ -1,41 +1,24 @@
-//! The one reader of board text. It accounts for all that it is given: each label, key, column and row is used,
-//! named in a note, or refused.
+//! Boards as text. The reader of instance files finds them, by `notation`.
 //!
-//! `scan` cuts plain text into rows of words, `assemble` groups the rows into grids and flat lists, and `tiles` turns
-//! words into a board. Files that name their parts (`table`, `json`, `positions`) are taken apart first. Then `goals`
-//! gives each board its goal, and `doubts` notes a second reading.
+//! `state` reads the text of one board, `heights` says which lines are its rows, and `tiles` turns words into tiles.
 
-mod assemble;
-mod captions;
-mod comments;
-mod doubts;
-mod fields;
-mod flat;
-mod frames;
-mod goals;
-mod json;
-mod lists;
+mod heights;
 mod marks;
-mod names;
+mod notation;
 mod options;
 mod positions;
-mod record;
-mod room;
-mod scan;
-mod table;
+mod state;
 #[cfg(test)]
 mod tests;
 mod tiles;
-mod value;
 
-pub(super) use json::has_objects;
 pub use options::{BlankMark, Entries, ReadOptions};
 
-use super::ReadError;
-use super::notes::Notes;
 use crate::domains::tiles::{Board, BoardError, CostModel, Goal, Puzzle, PuzzleKind};
-use crate::formats::{numbered_lines, quoted};
-use goals::Found;
+use crate::formats::ReadError;
+use crate::formats::instances::{self, Record, Settings};
+use crate::formats::notes::Notes;
+use notation::{GOAL_NAMES, Task, Tiles};
 
 /// A board, and what its file says of it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -78,7 +61,7 @@ impl BoardEntry {
 pub struct Reading {
     /// At least one.
     pub entries: Vec<BoardEntry>,
-    /// Lines that name what was left unused, and any other reading that the text may have.
+    /// Lines that name what was left unused.
     pub notes: Vec<String>,
 }
 
@@ -106,97 +89,67 @@ pub fn read_boards(text: &str, file: &str, options: ReadOptions) -> Result<Vec<B
 /// # Ok::<(), slidelab::formats::ReadError>(())
 /// ```
 pub fn read_boards_with_notes(text: &str, file: &str, options: ReadOptions) -> Result<Reading, ReadError> {
-    let (entries, mut notes) = read_entries(text, options).map_err(|error| error.in_file(file))?;
-    doubts::raise(&entries, options, &mut notes);
+    let (entries, notes) = read_entries(text, options).map_err(|error| error.in_file(file))?;
     Ok(Reading { entries, notes: notes.in_file(file) })
 }
 
 /// The boards of a text, with the notes on what it holds besides.
 pub(super) fn read_entries(text: &str, options: ReadOptions) -> Result<(Vec<BoardEntry>, Notes), ReadError> {
-    let text = text.trim_start_matches('\u{FEFF}');
-    room::check(text)?;
     let as_colours = || {
         let (entries, notes) = read_any(text, ReadOptions { colours: true, ..options }).ok()?;
         let fits = |entry: &BoardEntry| entry.puzzle(options.kind, None, CostModel::Unit).is_ok();
         entries.iter().all(fits).then_some((entries, notes))
     };
-    read_any(text, options).or_else(|error| as_colours().ok_or(error)).map_err(|error| {
-        let Some(kind) = doubts::foreign_kind(text) else { return error };
-        ReadError::new(format!(
-            "this is {kind}, not a file of boards; copy the boards into a file of their own"
-        ))
-    })
+    read_any(text, options).or_else(|error| as_colours().ok_or(error))
+}
+
+fn settings(options: ReadOptions) -> Settings<'static> {
+    Settings {
+        noun: "board",
+        puzzle: options.kind.name(),
+        puzzles: &["slide", "torus", "pancake", "hanoi"],
+        goal_names: if options.kind == PuzzleKind::Slide { &GOAL_NAMES } else { &[] },
+        pairs: options.pairs,
+        has_goal: options.has_goal,
+        ..Settings::default()
+    }
 }
 
 fn read_any(text: &str, options: ReadOptions) -> Result<(Vec<BoardEntry>, Notes), ReadError> {
     let mut notes = Notes::default();
-    let found = gather(text, options, &mut notes)?;
-    if found.entries.is_empty() && !found.goals.is_empty() {
-        return Err(ReadError::new("there is a goal here, but no board to solve; add one"));
-    }
-    let entries = found.settle(options, &mut notes)?;
-    if entries.is_empty() {
-        return Err(no_board(text));
-    }
-    for entry in &entries {
-        if let Some(size) = options.size.filter(|&size| size != entry.board.shape()) {
-            let shape = entry.board.shape();
-            let problem = format!("the board is {shape} but the size given is {size}; leave out --size");
-            return Err(ReadError::at(entry.line, problem));
-        }
-    }
-    Ok((entries, notes))
-}
-
-fn gather(text: &str, options: ReadOptions, notes: &mut Notes) -> Result<Found, ReadError> {
-    if !has_objects(text) && positions::is_announced(text) {
-        return positions::read(text, options, notes);
+    if positions::is_announced(text) {
+        return Ok((positions::read(text, options, &mut notes)?, notes));
     }
     if options.entries == Some(Entries::Cells) {
         notes.say(1, "--entries is not used, as there is no heading `starting positions`");
     }
-    if has_objects(text) {
-        json::read(text, options, notes)
-    } else if let Some(table) = table::Table::find(text, options) {
-        table.read(text, options, notes)
-    } else {
-        assemble::read(text, options, notes)
-    }
+    let text = marks::substituted(text, options);
+    let records = instances::read(&text, &Tiles::new(options), settings(options), &mut notes)?;
+    // In contest answers, what follows a board is its moves.
+    let are_answers = records[0].name.as_deref() == Some("0001");
+    let entries = records.into_iter().map(|record| entry(record, are_answers, options, &mut notes));
+    Ok((entries.collect::<Result<_, _>>()?, notes))
 }
 
-/// Reads a text that must hold exactly one board, such as a cell on `line` of a table.
-fn read_one(
-    text: &str,
-    line: usize,
+fn entry(
+    record: Record<Task>,
+    is_answer: bool,
     options: ReadOptions,
     notes: &mut Notes,
 ) -> Result<BoardEntry, ReadError> {
-    let mut own = Notes::default();
-    let mut found = assemble::read(text, ReadOptions { pairs: false, ..options }, &mut own)?;
-    notes.absorb(own, line);
-    match (found.entries.pop(), found.entries.len() + found.goals.len()) {
-        (Some(entry), 0) => Ok(BoardEntry { line, ..entry }),
-        (Some(_), others) => Err(several_boards(others + 1)),
-        (None, _) => Err(no_board(text)),
+    let Record { line, name, state: Task { start, goal }, length, optimum, .. } = record;
+    if start.counts_from_zero {
+        notes.say(line, "the tiles count from 0 here, so each is shown with a number that is higher by 1");
     }
-}
-
-fn is_board(text: &str, options: ReadOptions) -> bool {
-    text.len() > 3 && read_one(text, 1, options, &mut Notes::default()).is_ok()
-}
-
-fn several_boards(count: usize) -> ReadError {
-    ReadError::new(format!("{count} boards stand where one belongs"))
-}
-
-fn no_board(text: &str) -> ReadError {
-    const REMEDY: &str = "write a board like `1 2 3/4 0 6/7 5 8` or `123456789A0BDEFC`";
-    match numbered_lines(text).find(|(_, line)| !line.trim().is_empty()) {
-        Some((number, line)) => {
-            ReadError::at(number, format!("{} is not a board; {REMEDY}", quoted(line.trim())))
-        }
-        None => ReadError::new(format!("it is empty; {REMEDY}")),
+    if start.has_digits_and_alphabet && goal.is_none() && !options.has_goal {
+        return Err(ReadError::at(
+            line,
+            "in the goal, the digits or the letters may come first; give it with --goal",
+        ));
     }
+    let length = length.filter(|_| !is_answer);
+    let optimum = optimum.filter(|cost| cost.fract() == 0.0).map(|cost| cost as u64).or(length);
+    Ok(BoardEntry { board: start.board, line, optimum, length, goal, name })
 }
 
 /// Reads `blank-last`, `blank-first`, `snail` or a board.
@@ -206,45 +159,24 @@ pub fn parse_goal(text: &str, options: ReadOptions) -> Result<Goal, ReadError> {
 
 /// The same, for a text that may be a whole file, with its one board labelled as the goal or not.
 pub(crate) fn read_goal(text: &str, options: ReadOptions, notes: &mut Notes) -> Result<Goal, ReadError> {
-    room::check(text)?;
-    let options =
-        ReadOptions { pairs: false, entries: options.entries.filter(|&it| it != Entries::Cells), ..options };
-    as_goal(text, || {
-        let Found { entries, goals, .. } = gather(text, options, notes)?;
-        let boards = entries.into_iter().flat_map(|entry| [Some(entry.board), entry.goal]).flatten();
-        let mut goals: Vec<Goal> =
-            boards.map(Goal::Board).chain(goals.into_iter().map(|it| it.goal)).collect();
-        match goals.len() {
-            0 | 1 => goals.pop().ok_or_else(|| no_board(text)),
-            count => Err(several_boards(count)),
+    let tiles = Tiles::new(options);
+    let as_file = |notes: &mut Notes| -> Result<Vec<Goal>, ReadError> {
+        let (tasks, texts) =
+            instances::read_apart(&marks::substituted(text, options), &tiles, settings(options), notes)?;
+        let boards = tasks.into_iter().flat_map(|task| [Some(task.start.board), task.goal]).flatten();
+        boards.map(|board| Ok(Goal::Board(board))).chain(texts.iter().map(|text| tiles.goal(text))).collect()
+    };
+    let fault = match tiles.goal(text.trim()) {
+        Ok(goal) => return Ok(goal),
+        Err(fault) => fault,
+    };
+    match &as_file(notes).map_err(|error| notation::not_a_goal(text, &error))?[..] {
+        [] => Err(fault),
+        [goal] => Ok(goal.clone()),
+        several => {
+            Err(ReadError::new(format!("in the goal, {} boards stand where one belongs", several.len())))
         }
-    })
-}
-
-fn goal_in_cell(text: &str, options: ReadOptions) -> Result<Goal, ReadError> {
-    as_goal(text, || Ok(Goal::Board(read_one(text, 1, options, &mut Notes::default())?.board)))
-}
-
-/// The goal that `text` names, or else the one that `read` finds in it.
-fn as_goal(text: &str, read: impl FnOnce() -> Result<Goal, ReadError>) -> Result<Goal, ReadError> {
-    if let Some(goal) = names::standard_goal(text) {
-        return Ok(goal);
     }
-    read().map_err(|error| {
-        if text.contains(|c: char| c.is_ascii_digit() || c == '/') {
-            return ReadError::new(format!("in the goal, {}", error.problem()));
-        }
-        ReadError::new(format!(
-            "{} is not a goal; write blank-last, blank-first, snail or a board",
-            quoted(text)
-        ))
-    })
-}
-
-/// The goal that a file writes beside `board`.
-fn goal_for(board: &Board, text: &str, options: ReadOptions) -> Result<Board, ReadError> {
-    let goal = goal_in_cell(text, options.of_size(Some(board.shape())))?;
-    goal.board(board.shape()).map_err(ReadError::new)
 }
 
 impl ReadOptions {

@@ -14,16 +14,18 @@ pub struct ReadOptions {
     pub size: Option<Shape>,
     /// A torus has no blank, so its tiles are read otherwise.
     pub kind: PuzzleKind,
-    /// Whether the boards are start, goal, start, goal.
-    pub pairs: bool,
+    /// Whether the boards are start, goal, start, goal. If it is not given, a text that looks so is refused.
+    pub pairs: Option<bool>,
     /// What stands for the blank, beside the usual marks.
     pub blank: Option<BlankMark>,
-    /// What the numbers under `starting positions` are. If it is not given they are cells, and a note says so.
+    /// What the numbers under `starting positions` are. It is needed if both readings can be solved.
     pub entries: Option<Entries>,
     /// Whether numbers may repeat, as colours do. Only a goal that repeats them too shows that they are no slips.
     pub(crate) colours: bool,
-    /// Whether the user has given a goal, which makes some notes needless.
+    /// Whether the user has given a goal.
     pub(crate) has_goal: bool,
+    /// Whether the user has given the costs.
+    pub(crate) has_cost: bool,
 }
 
 impl ReadOptions {

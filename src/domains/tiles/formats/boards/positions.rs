@@ -1,11 +1,11 @@
 //! The instance files of eaburns/search: a width and a height, then the cell of each tile at the start, then
 //! the cell of each tile in the goal. Some copies list the tile in each cell under the same headings.
 
-use super::goals::Found;
-use super::room::{self, MAX_LINE_BYTES};
-use super::{BoardEntry, Entries, ReadOptions, names, tiles};
-use crate::domains::tiles::formats::notes::{Notes, Topic};
-use crate::domains::tiles::{Board, CostModel, Goal, Puzzle, PuzzleKind, Shape, Tile};
+use super::{BoardEntry, Entries, ReadOptions, tiles};
+use crate::domains::tiles::{Board, CostModel, PuzzleKind, Shape, Tile};
+use crate::formats::instances::{MAX_LINE_BYTES, too_long};
+use crate::formats::notes::{Notes, Topic};
+use crate::formats::words::number;
 use crate::formats::{ReadError, numbered_lines, without_comment};
 
 const START: &str = "starting positions";
@@ -29,33 +29,42 @@ struct Section {
     numbers: Vec<u64>,
 }
 
-pub(super) fn read(text: &str, options: ReadOptions, notes: &mut Notes) -> Result<Found, ReadError> {
-    let mut found = Found::default();
-    let mut as_listed: Vec<(usize, Board, Option<Goal>)> = Vec::new();
+pub(super) fn read(
+    text: &str,
+    options: ReadOptions,
+    notes: &mut Notes,
+) -> Result<Vec<BoardEntry>, ReadError> {
+    let mut as_tiles: Vec<BoardEntry> = Vec::new();
     for section in sections(text, options, notes)? {
         let listed = section.listed().map_err(|problem| ReadError::at(section.line, problem))?;
-        let board = if options.entries == Some(Entries::Tiles) { listed.clone() } else { inverse(&listed) };
-        if !section.is_goal {
-            found.entries.push(BoardEntry::new(board, section.line));
-            as_listed.push((section.line, listed, None));
-        } else if let Some(entry) = found.entries.last_mut().filter(|entry| entry.goal.is_none()) {
-            entry.goal = Some(board);
-            as_listed[found.entries.len() - 1].2 = Some(Goal::Board(listed));
-        } else {
-            found.add_goal(section.line, Goal::Board(board));
+        match as_tiles.last_mut().filter(|entry| entry.goal.is_none()) {
+            _ if !section.is_goal => as_tiles.push(BoardEntry::new(listed, section.line)),
+            Some(entry) => entry.goal = Some(listed),
+            None => return Err(ReadError::at(section.line, "this goal has no start above it; add one")),
         }
     }
-    let is_plausible = |(_, board, goal): &&(usize, Board, Option<Goal>)| {
-        let puzzle = Puzzle::for_board(board, PuzzleKind::Slide, goal.as_ref(), CostModel::Unit);
-        inverse(board) != *board && puzzle.is_ok_and(|puzzle| puzzle.verdict(board).solvable)
+    let inverted = |entry: &BoardEntry| BoardEntry {
+        goal: entry.goal.as_ref().map(inverse),
+        ..BoardEntry::new(inverse(&entry.board), entry.line)
     };
-    if let Some((line, ..)) = as_listed.iter().find(is_plausible).filter(|_| options.entries.is_none()) {
-        notes.say(
-            *line,
-            "the numbers are read as each tile's cell; if they are each cell's tile, give --entries tiles",
-        );
+    let as_cells: Vec<BoardEntry> = as_tiles.iter().map(inverted).collect();
+    let can_be_solved = |entries: &[BoardEntry]| {
+        entries.iter().all(|entry| {
+            let puzzle = entry.puzzle(PuzzleKind::Slide, None, CostModel::Unit);
+            options.has_goal || puzzle.is_ok_and(|puzzle| puzzle.verdict(&entry.board).solvable)
+        })
+    };
+    match options.entries {
+        Some(Entries::Tiles) => Ok(as_tiles),
+        None if as_tiles != as_cells && can_be_solved(&as_tiles) && can_be_solved(&as_cells) => {
+            Err(ReadError::at(
+                as_tiles[0].line,
+                "these numbers may be each tile's cell or each cell's tile; give --entries cells or --entries tiles",
+            ))
+        }
+        None if can_be_solved(&as_tiles) => Ok(as_tiles),
+        _ => Ok(as_cells),
     }
-    Ok(found)
 }
 
 fn sections(text: &str, options: ReadOptions, notes: &mut Notes) -> Result<Vec<Section>, ReadError> {
@@ -63,10 +72,10 @@ fn sections(text: &str, options: ReadOptions, notes: &mut Notes) -> Result<Vec<S
     let mut sections: Vec<Section> = Vec::new();
     for (line, text) in numbered_lines(text) {
         if text.len() > MAX_LINE_BYTES {
-            return Err(room::too_long(line));
+            return Err(too_long(line));
         }
         let text = without_comment(text);
-        let numbers: Option<Vec<u64>> = tiles::words(text).iter().map(|word| tiles::number(word)).collect();
+        let numbers: Option<Vec<u64>> = tiles::words(text).iter().map(|word| number(word)).collect();
         let is_full =
             |section: &Section| section.size.is_some_and(|size| section.numbers.len() >= size.cells());
         if announces(text, START) || announces(text, GOAL) {
@@ -81,8 +90,8 @@ fn sections(text: &str, options: ReadOptions, notes: &mut Notes) -> Result<Vec<S
         } else if let Some(section) = sections.last_mut() {
             let not_a_cell = || ReadError::at(line, "this is not a cell; write one number a line");
             section.numbers.extend(numbers.ok_or_else(not_a_cell)?);
-        } else if let Some(title) = names::trimmed(text) {
-            notes.name(Topic::Title, line, title);
+        } else if text.contains(char::is_alphanumeric) {
+            notes.name(Topic::Title, line, text);
         }
     }
     Ok(sections)

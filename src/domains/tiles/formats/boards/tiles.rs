@@ -3,6 +3,7 @@
 use super::ReadOptions;
 use crate::domains::tiles::{BLANK, Board, BoardError, PuzzleKind, Shape, Tile};
 use crate::formats::quoted;
+use crate::formats::words::number;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Symbol {
@@ -47,22 +48,9 @@ impl Symbol {
     }
 }
 
-/// A whole number, also as a spreadsheet or NumPy writes it: `7.0`, `7.`, `7.00e+00`.
-pub(super) fn number(word: &str) -> Option<u64> {
-    if word.contains("e+") || word.contains("E+") {
-        return word
-            .parse::<f64>()
-            .ok()
-            .filter(|value| value.fract() == 0.0 && *value >= 0.0)
-            .map(|value| value as u64);
-    }
-    let (whole, fraction) = word.split_once('.').unwrap_or((word, ""));
-    fraction.bytes().all(|digit| digit == b'0').then(|| whole.parse().ok())?
-}
-
 /// The words of a text, whatever stands between them.
 pub(super) fn words(text: &str) -> Vec<&str> {
-    let between = |c: char| c.is_whitespace() || ",;|\"':=".contains(c);
+    let between = |c: char| c.is_whitespace() || ",;|\"'".contains(c);
     let words = || text.split(between).filter(|word| !word.is_empty());
     let is_minus_one = |word: &str| matches!(word, "-1" | "-1.0");
     // Where dashes stand between tiles, the one before a 1 is no sign.
@@ -84,18 +72,6 @@ pub(super) fn characters(word: &str) -> Option<Vec<&str>> {
     (all_tiles && !is_name).then(|| (0..word.len()).map(|at| &word[at..=at]).collect())
 }
 
-/// Whether these tiles are the [`characters`] of one word: nothing stands between them in the text.
-pub(super) fn are_one_word(tiles: &[&str]) -> bool {
-    matches!(tiles, [first, second, ..] if first.as_bytes().as_ptr_range().end == second.as_ptr())
-}
-
-/// Whether each word is the number after the one before, as in a header of column numbers.
-pub(super) fn count_up(words: &[&str]) -> bool {
-    words
-        .windows(2)
-        .all(|pair| number(pair[0]).zip(number(pair[1])).is_some_and(|(a, b)| b.checked_sub(a) == Some(1)))
-}
-
 /// The tiles of one row or list: its words, or the characters of its only word.
 pub(super) fn split(text: &str) -> Vec<&str> {
     let words = words(text);
@@ -112,9 +88,15 @@ pub(super) struct Fault {
     pub(super) problem: String,
 }
 
+impl Fault {
+    pub(super) fn new(problem: String) -> Fault {
+        Fault { word: None, problem }
+    }
+}
+
 impl From<BoardError> for Fault {
     fn from(error: BoardError) -> Fault {
-        Fault { word: None, problem: error.to_string() }
+        Fault::new(error.to_string())
     }
 }
 

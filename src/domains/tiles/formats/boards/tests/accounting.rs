@@ -76,12 +76,15 @@ fn a_goal_is_known_by_many_labels() {
 }
 
 #[test]
-fn pairs_are_noted_and_can_be_asked_for() {
+fn pairs_must_be_asked_for() {
     let texts =
         ["$1\n\n$2", "$S\n$G", "here = $s\nthere = $g", "board,other\n$S,$G", "{\"board\": $s, \"z\": $g}"];
-    let pairs = ReadOptions { pairs: true, ..ReadOptions::default() };
+    let pairs = ReadOptions { pairs: Some(true), ..ReadOptions::default() };
     for text in texts {
-        assert!(read(text, ReadOptions::default()).1.contains("--pairs"), "{text}");
+        let message = refusal(&filled(text));
+        assert!(message.contains("give --pairs") && message.contains("--no-pairs"), "{message}");
+        let apart = read(text, ReadOptions { pairs: Some(false), ..pairs }).0;
+        assert!(apart == [START, GOAL] || (apart == [START] && text.contains("board")), "{apart:?}");
     }
     for text in
         texts.into_iter().chain(["$S\t$G", "$S -> $G", "1\n$1\n$2", "1 2 3 4 0 6 7 5 8 0 1 2 3 4 5 6 7 8"])
@@ -97,23 +100,13 @@ fn what_is_not_used_is_named() {
     let cases = [
         ("My boards\n$S", "line 1: left out as a title or a caption: `My boards`"),
         ("Final puzzles\n$S", "`Final puzzles`"),
-        ("$S\nGoal:", "`Goal`"),
         ("$S\tby hand", "`by hand`"),
         ("$s the easy one", "`the easy one`"),
         ("#1: $G\n$S", "line 1: left out as a comment"),
-        ("$S\n# goal: $G", "line 2: left out as a comment"),
-        ("# goal blank-first\n$S", "a comment sets no goal: `# goal blank-first`"),
-        ("$S # for the Snail", "a comment sets no goal"),
-        ("# blank_first\nid,board\n1,$S", "a comment sets no goal"),
         ("# the first has its blank inside\n$S", ""),
-        ("puzzle,board\ntorus,$S", "the file says torus, but this is read as slide"),
-        ("tiles,board\nsnail,$S", "`tiles`"),
         ("start,board\nsoon,$S", "columns that are not used: `start`"),
         ("instance,board\nkorf12,$S", ""),
         ("id,board\n123406758,$S", ""),
-        ("name,board\n$G,$S", "holds a board: `name`"),
-        ("{\"board\": $s, \"label\": $g}", "holds a board: `label`"),
-        ("5\n$S", "neither the size of the next board nor the count"),
         ("7 1 2 3 4 0 6 7 5 8", ""),
         ("id,board,seed,author\n1,$S,7,me", "columns that are not used: `seed`, `author`"),
         ("board,end\n$S,2024-01-02", "`end`"),
@@ -121,16 +114,39 @@ fn what_is_not_used_is_named() {
         ("id,board\n# 1,$G\n2,$S", "line 2: left out as a comment"),
         ("board,length\n$S,2.5", "not taken for an optimum"),
         ("t1,t2,t3,t4,t5,t6,t7,t8,t9,seed\n1,2,3,4,0,6,7,5,8,7", "`seed`"),
-        ("{\"board\": $s, \"gaol\": $g}", "holds a board: `gaol`"),
-        ("{\"board\": $s, \"board\": $g}", "holds a board: `board`"),
         ("{\"version\": 1}\n{\"board\": $s, \"seed\": 7}", "keys that are not used: `version`, `seed`"),
-        ("Goal: snail\nGoal: blank-last\n$S", "a goal that serves no board: `snail`"),
     ];
     each(&cases, |(text, expected)| {
         let (tasks, notes) = read(text, ReadOptions::default());
         assert!(tasks.len() == 1 && tasks[0].starts_with(START), "{tasks:?}");
         assert!(notes.contains(expected) && notes.is_empty() == expected.is_empty(), "{notes}");
     });
+}
+
+#[test]
+fn what_a_file_says_of_its_puzzle_or_goal_is_not_passed_over() {
+    let cases = [
+        ("$S\nGoal:", "line 2: `Goal` speaks of a goal"),
+        ("$S # for the Snail", "give --goal snail if that is the goal, and --goal blank-last if not"),
+        ("# blank_first\nid,board\n1,$S", "give --goal blank-first"),
+        ("# goal:\n# 0 1 2\n# 3 4 5\n# 6 7 8\n$S", "speaks of a goal"),
+        ("Goal: snail\nGoal: blank-last\n$S", "line 1: this goal serves no board"),
+        ("board,goal\n$S,$G\n$G,", "line 3: the file gives no goal"),
+        ("$S\ngoal: $G\n$S", "line 3: the file gives no goal"),
+        ("tiles,board\nsnail,$S", "`tiles` holds a second state"),
+        ("name,board\n$G,$S", "`name` holds a second state"),
+        ("{\"board\": $s, \"gaol\": $g}", "`gaol` holds a second state"),
+        ("{\"board\": $s, \"board\": $g}", "`board` holds a second state"),
+        ("start: $S\ngaol: 8 6 7/2 5 4/3 0 1", "--pairs"),
+        ("puzzle,board\ntorus,$S", "the file says torus, but this is read as slide"),
+        ("{\"puzzle\": \"torus\"}\n{\"board\": $s}", "give --puzzle torus"),
+        ("# Torus boards\n$S", "give --puzzle torus"),
+        ("board,length,cost\n$S,2,heavy", "give --cost heavy"),
+        ("metric: multi-tile\n$S", "no such rule"),
+        ("size: 2x4\n$S", "the board is 3x3"),
+        ("5\n$S", "5 is neither the size"),
+    ];
+    each(&cases, |(text, expected)| assert!(refusal(&filled(text)).contains(expected)));
 }
 
 #[test]
@@ -149,7 +165,8 @@ fn no_row_vanishes() {
     ];
     each(&texts, |text| assert_eq!(read(text, ReadOptions::default()).0, [START, GOAL, START]));
     let letters = "QWERT0\nYUIOP1\nASDFG2\nHJKLZ3\nXCVBN4\nM56789";
-    let torus = read_boards(letters, "f", options("", PuzzleKind::Torus)).unwrap();
+    let torus =
+        read_boards(letters, "f", ReadOptions { has_goal: true, ..options("", PuzzleKind::Torus) }).unwrap();
     assert_eq!((torus.len(), torus[0].board.tiles().len(), torus[0].board.tiles()[0]), (1, 36, 26));
 }
 
@@ -161,7 +178,7 @@ fn a_row_that_should_be_a_board_is_refused() {
         ("[{\"id\": 1, \"board\": \"$S\"},\n{\"id\": 2}]", "line 2: this object has `id`"),
         ("{\"board\": \"$S\"}\n{\"board\": null}", "line 2: "),
         ("start,end\n$S,0 1 2/3 4 5/6 7 7", "line 2: in the goal, tile 7 appears twice"),
-        ("5\n$1\n$2", "nor is 5 the number of boards, which is 2"),
+        ("5\n$1\n$2", "nor the number of boards, which is 2"),
         ("2\n$1\n1 2 3\n4 0 6\n7 5 5", "line 7: tile 5 appears twice"),
         ("1 2 3\n4 6\n7 5 8", "row 2 has 2 tiles"),
         ("1 2 3/4 99 6/7 5 8", "give --blank 99"),
@@ -213,13 +230,16 @@ fn the_blank_has_many_forms() {
 #[test]
 fn a_second_reading_is_named_and_has_an_option() {
     let slashes = "1/2/3/4/0/6/7/5/8";
-    let (tasks, notes) = read(slashes, ReadOptions::default());
-    assert!(tasks == [slashes] && notes.contains("9x1; for 3x3, give --size"), "{notes}");
-    assert_eq!(read(slashes, options("3x3", PuzzleKind::Slide)), (vec![START.to_owned()], String::new()));
+    assert_eq!(read(slashes, ReadOptions::default()), (vec![START.to_owned()], String::new()));
+    assert_eq!(read(slashes, options("9x1", PuzzleKind::Slide)).0, [slashes]);
+    assert!(refusal("1/2/3/4/0/5").contains("2x3 or 3x2"));
 
-    let positions = format!("3 3\nstarting positions for each tile:\n{}", START.replace([' ', '/'], "\n"));
-    let (tasks, notes) = read(&positions, ReadOptions::default());
-    assert!(tasks == ["4 0 1/2 3 7/5 6 8"] && notes.contains("--entries tiles"), "{notes}");
+    let listed =
+        |board: &str| format!("3 3\nstarting positions for each tile:\n{}", board.replace([' ', '/'], "\n"));
+    assert!(refusal(&listed("0 2 3/1 4 5/6 7 8")).contains("--entries cells or --entries tiles"));
+    // As the cells of tiles, these cannot be solved.
+    assert_eq!(read(&listed("1 2 3/4 5 6/7 8 0"), ReadOptions::default()).0, ["1 2 3/4 5 6/7 8 0"]);
+    let positions = listed(START);
     let tiles = ReadOptions { entries: Some(Entries::Tiles), ..ReadOptions::default() };
     assert_eq!(read(&positions, tiles), (vec![START.to_owned()], String::new()));
 }
@@ -243,8 +263,6 @@ fn names_lengths_and_costs_are_kept_apart() {
         ("{\"board\": $s, \"length\": 4, \"optimal\": false}", None, None, None),
         ("{\"board\": $s, \"puzzle\": \"slide\", \"length\": 2, \"cost\": 2}", None, Some(2), Some(2)),
         ("{\"board\": $s, \"length\": 2, \"cost\": 13, \"optimal\": true}", None, None, None),
-        ("{\"board\": $s, \"puzzle\": \"torus\", \"length\": 4, \"cost\": 4}", None, None, None),
-        ("board,length,cost\n$S,2,heavy", None, None, None),
         ("{\"first\": {\"board\": $s}}", Some("first"), None, None),
     ];
     each(&cases, |&(text, name, length, optimum)| {
@@ -255,7 +273,7 @@ fn names_lengths_and_costs_are_kept_apart() {
 
 #[test]
 fn a_list_past_the_limit_of_a_line_is_refused() {
-    let list = format!("[{}1]", "1,".repeat(room::MAX_LINE_BYTES / 2 + 1));
+    let list = format!("[{}1]", "1,".repeat(instances::MAX_LINE_BYTES / 2 + 1));
     for text in [list.clone(), format!("{{\"board\": {list}}}"), format!("id,board\n1,12/30\n2,\"{list}\"")] {
         let refusal = read_boards(&text, "f", ReadOptions::default()).unwrap_err();
         assert!(refusal.problem().contains("longer than 1 MB"), "{refusal}");
@@ -269,10 +287,13 @@ fn a_doubt_that_is_settled_is_not_raised() {
     {
         assert_eq!(read(&text, ReadOptions::default()).1, "", "{text}");
     }
-    assert!(read(&format!("$S\n$G\n{other}$G"), ReadOptions::default()).1.contains("--pairs"));
+    assert!(refusal(&filled(&format!("$S\n$G\n{other}$G"))).contains("--pairs"));
+    // Neither can reach the usual goal, and the second is the snail.
+    let (start, snail) = ("2 8 3/1 6 4/7 0 5", "1 2 3/8 0 4/7 6 5");
+    assert_eq!(read(&format!("{start}\n{snail}"), ReadOptions::default()).0, [format!("{start} > {snail}")]);
 
     let letters = "QWERT0\nYUIOP1\nASDFG2\nHJKLZ3\nXCVBN4\nM56789";
     let torus = options("", PuzzleKind::Torus);
-    assert!(read(letters, torus).1.contains("A is read as 10"));
+    assert!(read_boards(letters, "f", torus).unwrap_err().problem().contains("give it with --goal"));
     assert_eq!(read(letters, ReadOptions { has_goal: true, ..torus }).1, "");
 }

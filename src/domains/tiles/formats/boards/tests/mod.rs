@@ -11,6 +11,10 @@ fn entries(text: &str) -> Vec<BoardEntry> {
     read_boards(text, "f", ReadOptions::default()).unwrap_or_else(|error| panic!("{text:?}: {error}"))
 }
 
+fn refusal(text: &str) -> String {
+    read_boards(text, "f", ReadOptions::default()).expect_err(text).to_string()
+}
+
 fn boards(text: &str) -> Vec<String> {
     entries(text).iter().map(|entry| entry.board.to_string()).collect()
 }
@@ -23,6 +27,8 @@ fn every_spelling_of_a_small_board() {
         "123/4.6/758",
         "123406758",
         "123 406 758",
+        "123406758.0",
+        "1.23406758E+08",
         "1 2 3 4 x 6 7 5 8",
         "1-2-3-4-X-6-7-5-8",
         "1.0,2.0,3.0,4.0,0.0,6.0,7.0,5.0,8.0",
@@ -96,6 +102,8 @@ fn boards_are_told_apart() {
         ("12\n30", &["1 2/3 0"]),
         ("FIN/AL.\nGOAL./", &["FIN/AL.", "GOAL."]),
         ("2/0/1", &["2/0/1"]),
+        ("2/0/1/3", &["2 0/1 3"]),
+        ("2/0/1/3/", &["2/0/1/3"]),
         ("Puzzle 1\n1 2\n3 0\nPuzzle 2\n1 2 3\n4 5 0", &["1 2/3 0", "1 2 3/4 5 0"]),
         ("[[1,2,3,0],[1,2,0,3]]", &["1 2/3 0", "1 2/0 3"]),
         ("[[[1,2],[3,0]],[[4,5],[1,2],[0,3]]]", &["1 2/3 0", "4 5/1 2/0 3"]),
@@ -104,7 +112,13 @@ fn boards_are_told_apart() {
         (".RB\nRRB\n\nRRB\nB.R", &[".RB/RRB", "RRB/B.R"]),
         (".RBB/RRBB/RRBB/RRBB", &[".RBB/RRBB/RRBB/RRBB"]),
     ] {
-        assert_eq!(boards(text), expected, "{text:?}");
+        let apart =
+            read_boards(text, "f", ReadOptions { pairs: Some(false), ..ReadOptions::default() }).unwrap();
+        assert_eq!(
+            apart.iter().map(|entry| entry.board.to_string()).collect::<Vec<_>>(),
+            expected,
+            "{text:?}"
+        );
     }
 }
 
@@ -141,6 +155,12 @@ fn lines_optima_and_goals_come_with_the_boards() {
         "{\"start\": {\"tiles\": [1, 2, 0, 3]}, \"goal\": {\"tiles\": [0, 1, 2, 3]}}",
         "goal = [0, 1, 2, 3]\nstart = [1, 2, 0, 3]",
         "board,goal\n1 2/0 3,blank-first",
+        "t1,t2,t3,t4,goal\n1,2,0,3,blank-first",
+        "{'board': [1, 2, 0, 3], 'goal': [0, 1, 2, 3]}",
+        "1 2/0 3 -> 0 1/2 3",
+        "1\n1 2/0 3\n0 1/2 3",
+        "# goal: blank-first\n1 2/0 3",
+        "1 2/0 3\n# Goal = 0 1/2 3",
         "Start: [1, 2, 0, 3]  Goal: [0, 1, 2, 3]",
         "# mine\n```json\n{\"name\": \"#1\", \"board\": \"12/03\", \"goal\": \"blank-first\"}\n```",
         "{\"goal\": [0, 1, 2, 3], \"boards\": [[1, 2, 0, 3]]}",
@@ -193,24 +213,22 @@ fn faults_name_their_line_and_cause() {
         ("1 2 3/4 5 6/7 8 9", "--puzzle torus"),
         ("1,2,3,4,0,6,7,5,8\n#REF!,2,3,4,0,6,7,5,8", "line 2: `#REF!` is not a tile"),
         ("NaN,2,3\n4,0,6\n7,5,8", "`NaN,2,3` was taken for a title"),
-        ("{'board': [1, 2, 0, 3], 'goal': [0, 1, 2, 3]}", "all JSON"),
-        ("4\n1 2 3\n4 5 6\n7 8 0", "the size line says 4x4"),
+        ("4\n1 2 3\n4 5 6\n7 8 0", "4 is neither the size of the next board"),
         ("1 2 3 4 5 0", "could be 2x3 or 3x2 or 1x6"),
         ("1 2 3 4 5 6 7 8 0 9", "or 3x3 with an index or a length"),
-        ("1 2 3 4 5 6 7 8 0 1", "either after an index or before a length"),
+        ("1 2 3 4 5 6 7 8 0 1", "either after an id or before a length"),
         ("Goal: snial\n1 2/3 0\n1 2/0 3", "line 1: `snial` is not a goal"),
         ("Goal: Solve them all\n1 2/3 0\n1 2/0 3", "line 1: `Solve them all` is not a goal"),
         ("First puzzle: 1 2 3/4 0 6/7 5 5\nSecond puzzle: 1 2/3 0", "line 1: tile 5 appears twice"),
         ("Initial state: 123/406/755\nInitial state: 123/406/758", "line 1: tile 5 appears twice"),
         ("id,board,goal\n1,12345678,blank-first\n2,123406758,blank-first", "line 2: "),
         ("id,board\n1,\n2,123406758", "line 2: column 2 holds no board"),
-        ("t1,t2,t3,t4,goal\n1,2,0,3,snail", "line 1: a column of goals"),
-        ("1 2/3 0\t1 2/0 3", "two boards"),
+        ("1 2/3 0\t1 2/0 3", "--no-pairs"),
         ("\n[[1, 2], [3, 0]", "line 2: a bracket is never closed"),
         ("{\"board\": [1, 2,\n", "invalid JSON"),
         ("id,board\n1,1 2/3 0\n2,1 2/3 3", "line 3: tile 3 appears twice"),
     ] {
-        let message = read_boards(text, "f", ReadOptions::default()).expect_err(text).to_string();
+        let message = refusal(text);
         assert!(message.contains(expected), "{text:?}: {message}");
     }
 }

@@ -20,9 +20,9 @@ impl<'t> Value<'t> {
         values.map(|raw| Ok(Value(raw?.get()))).collect()
     }
 
-    /// Where it starts in the text that it was read from.
-    pub(super) fn offset_in(self, text: &str) -> usize {
-        self.0.as_ptr().addr() - text.as_ptr().addr()
+    /// As it is written in the file.
+    pub(super) fn source(self) -> &'t str {
+        self.0
     }
 
     pub(super) fn members(self) -> Option<Vec<Member<'t>>> {
@@ -45,14 +45,14 @@ impl<'t> Value<'t> {
         self.0.starts_with(|c: char| c.is_ascii_digit() || c == '-')
     }
 
-    pub(super) fn may_be_tiles(self) -> bool {
+    pub(super) fn may_be_state(self) -> bool {
         !self.has_objects() && (self.0.starts_with(['"', '[']) || self.is_number())
     }
 
-    /// Whether it is meant as a board, even if it is none.
-    pub(super) fn looks_like_tiles(self) -> bool {
+    /// Whether it is meant as a state, even if it is none.
+    pub(super) fn looks_like_state(self) -> bool {
         let digits = self.0.bytes().filter(u8::is_ascii_digit).count();
-        self.0.contains('/') || digits > if self.0.starts_with('[') { 0 } else { 6 }
+        self.0.contains('/') || digits > if self.0.starts_with('[') { 0 } else { 3 }
     }
 
     /// What a string says, and any other value as it is written. `null` is empty.
@@ -65,21 +65,23 @@ impl<'t> Value<'t> {
         }
     }
 
-    /// The same, but a number gets back the 0 that it cannot start with.
-    pub(super) fn board_text(self) -> Cow<'t, str> {
+    /// The same, but a number gets back the 0 that it cannot start with, if that makes it a state.
+    pub(super) fn state_text(self, is_state: impl Fn(&str) -> bool) -> Cow<'t, str> {
         let digits = self.0.strip_suffix(".0").unwrap_or(self.0);
-        match digits.len() {
-            _ if !self.is_number() => self.text(),
-            8 if !digits.contains('0') => format!("0{digits}").into(),
+        if !self.is_number() {
+            return self.text();
+        }
+        match format!("0{digits}") {
+            padded if !is_state(digits) && is_state(&padded) => padded.into(),
             _ => digits.into(),
         }
     }
 
-    /// The same, but an object stands for the board in it.
-    pub(super) fn goal_text(self) -> Cow<'t, str> {
+    /// The same, but an object stands for the state in it.
+    pub(super) fn goal_text(self, is_state: impl Fn(&str) -> bool) -> Cow<'t, str> {
         let members = self.members().unwrap_or_default();
-        let boards = members.iter().filter(|(key, value)| Field::of(key).is_board() && value.may_be_tiles());
-        boards.min_by_key(|(key, _)| Field::of(key)).map_or(self, |&(_, board)| board).board_text()
+        let states = members.iter().filter(|(key, value)| Field::of(key).is_start() && value.may_be_state());
+        states.min_by_key(|(key, _)| Field::of(key)).map_or(self, |&(_, state)| state).state_text(is_state)
     }
 }
 

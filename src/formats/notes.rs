@@ -2,27 +2,20 @@
 
 use std::fmt::Display;
 
-use super::ReadError;
-use crate::formats::quoted;
+use super::{ReadError, quoted};
 
 /// A note lists this many names, so that it stays a line that can be read.
 const MOST_NAMES: usize = 30;
 
-/// A kind of thing that a file holds and the reader does not use, or uses on a guess.
+/// A kind of thing that a file holds and the reader does not use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Topic {
+pub(crate) enum Topic {
     Title,
-    Label,
     Remark,
     Column,
     Key,
-    OtherBoards,
     Comment,
-    GoalInComment,
-    OtherRules,
-    SizeLine,
     Figure,
-    IdleGoal,
 }
 
 impl Topic {
@@ -30,25 +23,11 @@ impl Topic {
     fn wording(self) -> (&'static str, &'static str) {
         match self {
             Topic::Title => ("left out as a title or a caption", ""),
-            Topic::Label => (
-                "taken for the name of a board to solve",
-                "; if it marks a goal, write `goal` in its place, or give --pairs",
-            ),
-            Topic::Remark => ("text beside a board that is not used", ""),
+            Topic::Remark => ("text beside an instance that is not used", ""),
             Topic::Column => ("columns that are not used", ""),
             Topic::Key => ("keys that are not used", ""),
-            Topic::OtherBoards => (
-                "not used, though it holds a board",
-                "; if that is the goal, call it `goal`, or give --pairs",
-            ),
             Topic::Comment => ("left out as a comment", "; remove the # to have it read"),
-            Topic::GoalInComment => {
-                ("a comment sets no goal", "; write a line such as `goal: snail`, or give --goal")
-            }
-            Topic::OtherRules => ("not taken for an optimum, as it is for another puzzle or other costs", ""),
-            Topic::SizeLine => ("neither the size of the next board nor the count of the boards", ""),
-            Topic::Figure => ("not taken for an optimum, as it is no whole number or is not proven", ""),
-            Topic::IdleGoal => ("a goal that serves no board", ""),
+            Topic::Figure => ("not taken for an optimum, as it is not a proven one under these rules", ""),
         }
     }
 }
@@ -66,17 +45,12 @@ struct Mention {
 pub(crate) struct Notes {
     mentions: Vec<Mention>,
     sentences: Vec<(usize, String)>,
-    /// Whether the text says how many boards it has, which leaves no doubt that each is one to solve.
-    pub(super) has_count: bool,
 }
 
 impl Notes {
     /// Names a part of the text.
-    pub(super) fn name(&mut self, topic: Topic, line: usize, text: &str) {
-        self.add(topic, line, quoted(text));
-    }
-
-    fn add(&mut self, topic: Topic, line: usize, name: String) {
+    pub(crate) fn name(&mut self, topic: Topic, line: usize, text: &str) {
+        let name = quoted(text);
         match self.mentions.iter_mut().find(|mention| mention.topic == topic) {
             None => {
                 self.mentions.push(Mention { topic, first_line: line, names: vec![name], has_more: false })
@@ -88,19 +62,11 @@ impl Notes {
     }
 
     /// Adds a note of its own, unless it has been made already.
-    pub(super) fn say(&mut self, line: usize, sentence: impl Display) {
+    pub(crate) fn say(&mut self, line: usize, sentence: impl Display) {
         let sentence = sentence.to_string();
         if self.sentences.len() < MOST_NAMES && self.sentences.iter().all(|(_, said)| *said != sentence) {
             self.sentences.push((line, sentence));
         }
-    }
-
-    /// Takes over the notes on a part of the text, such as a cell, that stands on `line`.
-    pub(super) fn absorb(&mut self, inner: Notes, line: usize) {
-        for mention in inner.mentions {
-            mention.names.into_iter().for_each(|name| self.add(mention.topic, line, name));
-        }
-        inner.sentences.into_iter().for_each(|(_, sentence)| self.say(line, sentence));
     }
 
     /// Each note as `FILE, line N: text`, in the order of the text. With no `file` there is no place.

@@ -1,29 +1,26 @@
-//! Refuses a text whose boards would not fit in memory, before any is read.
+//! Refuses a text whose instances would not fit in memory, before any is read.
 
 use crate::formats::ReadError;
 use crate::machine;
 
 /// Ten times the text of the largest board.
-pub(super) const MAX_LINE_BYTES: usize = 1 << 20;
+pub(crate) const MAX_LINE_BYTES: usize = 1 << 20;
 
 /// A shorter text fits anywhere, and is not worth asking the system about.
 const ALWAYS_FITS: usize = 4 << 20;
 
-/// What a line or a list takes until its board has a puzzle, with the slack of growing vectors.
+/// What a line or a list takes until its state has a puzzle, with the slack of growing vectors.
 const BYTES_PER_PIECE: u64 = 650;
 
 /// What a byte of text takes: a word is held as 16 bytes, and has at least one more byte beside it.
 const BYTES_PER_BYTE: u64 = 12;
 
-pub(super) fn too_long(line: usize) -> ReadError {
-    ReadError::at(line, "the line is longer than 1 MB; give each board a line")
+pub(crate) fn too_long(line: usize) -> ReadError {
+    ReadError::at(line, "the line is longer than 1 MB; give each instance a line")
 }
 
-pub(super) fn check(text: &str) -> Result<(), ReadError> {
-    if text.len() < ALWAYS_FITS {
-        return Ok(());
-    }
-    let needed = BYTES_PER_PIECE * pieces(text)? + BYTES_PER_BYTE * text.len() as u64;
+/// Whether this process can have so many more bytes.
+pub(crate) fn has_room_for(needed: u64) -> bool {
     // Reserving touches no page, and shows a limit on the address space.
     let can_reserve = usize::try_from(needed).is_ok_and(|bytes| {
         let mut trial = Vec::<u8>::new();
@@ -31,7 +28,15 @@ pub(super) fn check(text: &str) -> Result<(), ReadError> {
         std::hint::black_box(&trial);
         is_granted
     });
-    if can_reserve && machine::memory().is_none_or(|bytes| needed < bytes) {
+    can_reserve && machine::memory().is_none_or(|bytes| needed < bytes)
+}
+
+pub(super) fn check(text: &str) -> Result<(), ReadError> {
+    if text.len() < ALWAYS_FITS {
+        return Ok(());
+    }
+    let needed = BYTES_PER_PIECE * pieces(text)? + BYTES_PER_BYTE * text.len() as u64;
+    if has_room_for(needed) {
         return Ok(());
     }
     Err(ReadError::new(format!(
@@ -41,7 +46,7 @@ pub(super) fn check(text: &str) -> Result<(), ReadError> {
     )))
 }
 
-/// At least the number of boards and rows: the lines outside brackets, and the lists and strings inside them.
+/// At least the number of states and rows: the lines outside brackets, and the lists and strings inside them.
 /// A list that runs on past the limit of a line is refused on the way.
 fn pieces(text: &str) -> Result<u64, ReadError> {
     let (mut depth, mut pieces, mut quotes) = (0_u64, 0, 0);

@@ -1,0 +1,152 @@
+//! What the other cells of a row, or the other keys of an object, say of its state.
+
+use std::borrow::Cow;
+
+use super::names::{self, Field, bare};
+use super::{Notation, Reader};
+use crate::formats::ReadError;
+use crate::formats::notes::Topic;
+use crate::formats::words::is_prose;
+
+/// A cell of a table or a member of an object. A missing value is an empty text.
+#[derive(Clone)]
+pub(super) struct Cell<'t> {
+    pub name: &'t str,
+    pub field: Field,
+    pub text: Cow<'t, str>,
+}
+
+impl Cell<'_> {
+    fn is_missing(&self) -> bool {
+        let marks = ["NA", "N/A", "#N/A", "NaN", "null", "None", "-"];
+        self.text.is_empty()
+            || (self.field != Field::Name && marks.iter().any(|it| self.text.eq_ignore_ascii_case(it)))
+    }
+
+    fn truth(&self) -> Option<bool> {
+        let is = |words: [&str; 2]| words.iter().any(|word| self.text.eq_ignore_ascii_case(word));
+        if is(["true", "yes"]) { Some(true) } else { is(["false", "no"]).then_some(false) }
+    }
+
+    /// Reads `8`, `8.5` or, as some spreadsheets write it, `8,5`.
+    fn figure(&self) -> Option<f64> {
+        self.text
+            .trim()
+            .replace(',', ".")
+            .parse()
+            .ok()
+            .filter(|figure: &f64| figure.is_finite() && *figure >= 0.0)
+    }
+}
+
+/// The text of a state that stands in several cells, which are taken out.
+pub(super) fn take_state(cells: &mut Vec<Cell>, columns: &[usize], between: &str) -> String {
+    let texts: Vec<&str> =
+        columns.iter().map(|&column| cells.get(column).map_or("", |cell| &cell.text)).collect();
+    let text = texts.join(between);
+    let mut column = 0..;
+    cells.retain(|_| column.next().is_some_and(|column| !columns.contains(&column)));
+    text
+}
+
+impl<N: Notation> Reader<'_, N> {
+    /// Takes out the cells that speak of the puzzle, and gives the notation under them.
+    pub(super) fn under(&self, cells: &mut Vec<Cell>, notation: &N) -> Result<N, ReadError> {
+        let mut notation = notation.clone();
+        let mut others = Vec::with_capacity(cells.len());
+        for cell in cells.drain(..).filter(|cell| !cell.is_missing()) {
+            let may_tell = cell.field == Field::Other || cell.field.is_start();
+            let told = if may_tell { self.told(&notation, cell.name, &cell.text) } else { Ok(None) };
+            match told.map_err(ReadError::new)? {
+                Some(told) => notation = told,
+                None => others.push(cell),
+            }
+        }
+        *cells = others;
+        Ok(notation)
+    }
+
+    /// Gives a record what its cells say, and names those that are not used under the topic `unused`.
+    pub(super) fn describe(
+        &mut self,
+        at: usize,
+        cells: &[Cell],
+        notation: &N,
+        unused: Topic,
+    ) -> Result<(), ReadError> {
+        let mut cells: Vec<&Cell> = cells.iter().filter(|cell| !cell.is_missing()).collect();
+        cells.sort_by_key(|cell| cell.field);
+        let is_unproven =
+            cells.iter().any(|cell| cell.field == Field::Optimum && cell.truth() == Some(false));
+        let paid = cells.iter().find(|cell| bare(cell.name) == "cost").and_then(|cell| cell.figure());
+        let has_length = cells.iter().any(|cell| cell.field == Field::Length);
+        let record = &mut self.records[at];
+        let (line, has_own_goal) = (record.line, record.has_goal);
+        for cell in cells {
+            let is_optimum =
+                cell.field == Field::Optimum || cell.name.eq_ignore_ascii_case(self.settings.optimum_column);
+            let is_used = match cell.field {
+                Field::Goal | Field::LikelyGoal if record.has_goal => has_own_goal,
+                Field::Goal | Field::LikelyGoal => match notation.with_goal_text(&record.state, &cell.text) {
+                    Ok(state) => {
+                        (record.state, record.has_goal) = (state, true);
+                        true
+                    }
+                    Err(error) if is_meant_as_goal(cell) => return Err(error.on_line(line)),
+                    Err(_) => false,
+                },
+                Field::Optimum if cell.truth().is_some() => true,
+                Field::Moves if has_length => false,
+                _ if cell.field.is_figure() || (is_optimum && !cell.name.is_empty()) => {
+                    let is_optimal = bare(cell.name).starts_with("optim");
+                    // A cheapest solution need not be a shortest.
+                    let is_weighted = !is_optimal && paid.is_some_and(|paid| Some(paid) != cell.figure());
+                    match cell.figure().filter(|_| !is_unproven && !is_weighted) {
+                        Some(moves) if !is_optimum && moves.fract() == 0.0 => {
+                            record.length = Some(moves as u64)
+                        }
+                        Some(cost) if is_optimal => record.optimum = Some(cost),
+                        _ => self.notes.name(Topic::Figure, line, cell.name),
+                    }
+                    true
+                }
+                _ => {
+                    let is_free = !record.has_goal && record.second.is_none() && cell.text.len() > 3;
+                    let second =
+                        is_free.then(|| notation.with_goal_text(&record.state, &cell.text).ok()).flatten();
+                    let is_itself =
+                        |it: &N::State| notation.with_goal(&record.state, &record.state).as_ref() == Ok(it);
+                    let is_name = cell.field == Field::Name
+                        || (cell.field.is_start() && names::may_hold_names(cell.name));
+                    // An id of four digits may pass for a small state.
+                    let second = second.filter(|it| !is_itself(it) && (!is_name || cell.text.len() > 4));
+                    let is_used = is_name && record.name.is_none() && second.is_none();
+                    if is_used {
+                        record.name = Some(cell.text.to_string());
+                    }
+                    let is_goal = second.is_some() && self.settings.pairs == Some(true);
+                    record.second =
+                        record.second.take().or(second.map(|it| Box::new((cell.name.to_owned(), it))));
+                    is_used || is_goal
+                }
+            };
+            if !is_used {
+                self.notes.name(unused, line, cell.name);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Whether a cell that is no goal is a mistyped one, and not `"final": true`, `"target": 30` or a date under `end`.
+fn is_meant_as_goal(cell: &Cell) -> bool {
+    let Cell { name, field, text } = cell;
+    let digits = text.matches(char::is_numeric).count();
+    if *field == Field::Goal {
+        return cell.truth().is_none() && (digits > 2 || cell.figure().is_none() || text == "0");
+    }
+    let is_year = |run: &str| run.len() == 4 && run.starts_with("20") && run.len() < text.len();
+    let is_time = text.contains([':', '.']) || text.split(|c: char| !c.is_numeric()).any(is_year);
+    let may_be_moves = ["solution", "result", "output", "expected"].contains(&&*bare(name));
+    (digits > 3 || (text == "0" && *name != "solved")) && !is_time && !is_prose(text) && !may_be_moves
+}
