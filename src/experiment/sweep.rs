@@ -222,7 +222,7 @@ impl Experiment {
             0 => return Ok(index),
             due => observe(Event::Trying(due)),
         }
-        Trial { plan: &self.plan, tables, interrupt, spare_bytes: room.bytes }.hold(folder, index)
+        Trial { plan: &self.plan, tables, interrupt, room }.hold(folder, index)
     }
 
     /// Makes the missing runs, until all are stored or `interrupt` is set.

@@ -14,16 +14,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 use std::sync::atomic::AtomicBool;
 
+use self::sample::Allowance;
 use self::verdict::Verdict;
 use super::launch::this_build;
 use super::slurm::shell_word;
 use super::store::{Index, Part, RecordReader, StoredRun, runs};
-use super::{Configuration, Folder, Manifest, Plan, StoreError};
+use super::{Budget, Configuration, Folder, Manifest, Plan, StoreError};
 use crate::catalog::Catalog;
 use crate::tables::TableCache;
-
-/// However quick their runs were, the configurations have this long among them, and each at most a fifth of it.
-const LEAST_SECONDS: f64 = 5.0;
 
 /// Runs that took less than this in all are made again if a trial cannot vouch for them on a new build.
 const CHEAP_SECONDS: f64 = 60.0;
@@ -89,8 +87,8 @@ pub(super) struct Trial<'t> {
     pub plan: &'t Plan,
     pub tables: &'t TableCache,
     pub interrupt: &'t AtomicBool,
-    /// The memory of a run that has no limit of its own.
-    pub spare_bytes: Option<u64>,
+    /// The implied limits here.
+    pub room: Budget,
 }
 
 /// What a trial has found so far.
@@ -110,12 +108,12 @@ impl Trial<'_> {
     /// it is stopped, the verdicts that it has reached are kept.
     pub fn hold(&self, folder: &Folder, index: Index) -> Result<Index, StoreError> {
         let due = due(self.plan, &index);
-        let least_seconds = LEAST_SECONDS / due.len().max(5) as f64;
+        let allowance = Allowance::among(due.len(), self.room.seconds);
         let (confirmed, changed, remarks) = Default::default();
         let mut findings = Findings { manifest: index.manifest.clone(), confirmed, changed, remarks };
         let ended = self
-            .try_current(&index, &due, least_seconds, &mut findings)
-            .and_then(|()| self.try_earlier(folder, &index, least_seconds, &mut findings));
+            .try_current(&index, &due, allowance, &mut findings)
+            .and_then(|()| self.try_earlier(folder, &index, allowance, &mut findings));
         for (place, builds) in std::mem::take(&mut findings.changed) {
             let current = &mut findings.manifest.configurations[place];
             if index.stored(place).next().is_some() {
@@ -137,7 +135,7 @@ impl Trial<'_> {
         &self,
         index: &'i Index,
         due: &[usize],
-        least_seconds: f64,
+        allowance: Allowance,
         findings: &mut Findings<'i>,
     ) -> Result<(), StoreError> {
         let mut records = RecordReader::of(index);
@@ -150,7 +148,7 @@ impl Trial<'_> {
             let configuration = &index.manifest.configurations[place];
             let others: Vec<&str> = foreign(index, place).map(|run| run.build).collect();
             let is_cheap = index.stored(place).map(|run| run.seconds).sum::<f64>() < CHEAP_SECONDS;
-            match self.verdict(place, &doubted, &mut records, least_seconds)? {
+            match self.verdict(place, &doubted, &mut records, allowance)? {
                 Verdict::NotTried => continue,
                 Verdict::Same => findings.confirmed.extend(others),
                 Verdict::Changed(builds) => {
@@ -183,7 +181,7 @@ impl Trial<'_> {
         &self,
         folder: &Folder,
         index: &Index,
-        least_seconds: f64,
+        allowance: Allowance,
         findings: &mut Findings,
     ) -> Result<(), StoreError> {
         for age in 0..MOST_EARLIER_REVISIONS {
@@ -202,7 +200,7 @@ impl Trial<'_> {
             let mut records = RecordReader::of(&earlier);
             for place in places {
                 let stored: Vec<StoredRun> = earlier.stored(place).collect();
-                if let Verdict::Same = self.verdict(place, &stored, &mut records, least_seconds)? {
+                if let Verdict::Same = self.verdict(place, &stored, &mut records, allowance)? {
                     let mut configuration = earlier.manifest.configurations[place].clone();
                     configuration.outdated_builds.extend(findings.changed.remove(&place).unwrap_or_default());
                     vouch(&mut configuration, &stored);

@@ -8,9 +8,8 @@ use crate::catalog::StopReason;
 use crate::experiment::Task;
 use crate::experiment::store::StoredRun;
 
-/// The share of a configuration's stored time that its trial may take, up to [`MOST_SECONDS`].
+/// The share of a configuration's stored time that its trial may take, within its [`Allowance`].
 const SHARE: f64 = 0.02;
-const MOST_SECONDS: f64 = 60.0;
 
 /// What a trial spends on a run beside the search.
 const OVERHEAD_SECONDS: f64 = 5e-4;
@@ -18,6 +17,22 @@ const OVERHEAD_SECONDS: f64 = 5e-4;
 /// A run may be slower than it was, on another machine or a busy one.
 const SLOWDOWN: f64 = 3.0;
 const GRACE_SECONDS: f64 = 2.0;
+
+/// The least and the most seconds of stored runs that the trial of one configuration makes again.
+#[derive(Clone, Copy)]
+pub(super) struct Allowance {
+    least: f64,
+    most: f64,
+}
+
+impl Allowance {
+    /// However quick their runs were, the configurations have five seconds among them. In a Slurm job of `job_seconds`,
+    /// each must be done long before the job is.
+    pub fn among(configurations: usize, job_seconds: Option<f64>) -> Allowance {
+        let most = job_seconds.map_or(f64::INFINITY, |job| job / 30.0).min(60.0);
+        Allowance { least: (5.0 / configurations.max(5) as f64).min(most), most }
+    }
+}
 
 /// The runs to try, in order, each with the time after which it is stopped.
 pub(super) struct Sample {
@@ -29,10 +44,10 @@ pub(super) struct Sample {
 impl Sample {
     /// The cheapest run of each build and each ending comes first. But a change may show only in long searches, so the
     /// costliest follows, or its beginning, and then runs from the whole range until the time is spent.
-    pub fn of(mut stored: Vec<StoredRun>, least_seconds: f64) -> Sample {
+    pub fn of(mut stored: Vec<StoredRun>, allowance: Allowance) -> Sample {
         stored.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
         let total: f64 = stored.iter().map(|run| run.seconds).sum();
-        let budget = (SHARE * total).clamp(least_seconds, MOST_SECONDS);
+        let budget = (SHARE * total).clamp(allowance.least, allowance.most);
         let mut sample = Sample { runs: Vec::new(), seconds: 0.0 };
         let mut taken = HashSet::new();
 
@@ -42,7 +57,7 @@ impl Sample {
                 taken.insert(rank);
                 sample.add(
                     run,
-                    if run.stop_reason == StopReason::TimeLimit { budget / 2.0 } else { MOST_SECONDS },
+                    if run.stop_reason == StopReason::TimeLimit { budget / 2.0 } else { allowance.most },
                 );
             }
         }
@@ -95,8 +110,11 @@ mod tests {
 
     #[test]
     fn a_quick_configuration_is_tried_whole() {
-        let tried: Vec<u32> =
-            Sample::of(boards(8, 1e-3), 1.0).runs.iter().map(|(task, _)| task.board).collect();
+        let tried: Vec<u32> = Sample::of(boards(8, 1e-3), Allowance::among(1, None))
+            .runs
+            .iter()
+            .map(|(task, _)| task.board)
+            .collect();
         assert_eq!(tried, [1, 8, 5, 3, 7, 2, 6, 4]);
     }
 
@@ -105,7 +123,7 @@ mod tests {
         let mut stored = boards(1100, 1.0);
         stored[20].build = "older";
         (stored[30].status, stored[30].stop_reason) = (Status::Error, StopReason::Error);
-        let sample = Sample::of(stored, 1.0);
+        let sample = Sample::of(stored, Allowance::among(1, None));
         let tried: Vec<u32> = sample.runs.iter().map(|(task, _)| task.board).collect();
         assert_eq!(tried[..4], [1, 21, 31, 1100]);
         assert_eq!(sample.runs[3].1, Duration::from_secs(30));

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use super::Trial;
 use super::compare::{Finding, compare, is_shifted};
-use super::sample::Sample;
+use super::sample::{Allowance, Sample};
 use crate::experiment::solvers::Solvers;
 use crate::experiment::store::{RecordReader, StoredRun};
 use crate::experiment::{Record, StoreError, Task};
@@ -43,12 +43,12 @@ impl Trial<'_> {
         place: usize,
         stored: &[StoredRun],
         records: &mut RecordReader,
-        least_seconds: f64,
+        allowance: Allowance,
     ) -> Result<Verdict, StoreError> {
         let limits = self.plan.manifest.configurations[place].limits;
-        let sample = Sample::of(stored.to_vec(), least_seconds);
+        let sample = Sample::of(stored.to_vec(), allowance);
         let tasks = sample.runs.iter().map(|(task, _)| *task);
-        let solvers = Solvers::prepare(self.plan, tasks, self.tables, self.spare_bytes)?;
+        let solvers = Solvers::prepare(self.plan, tasks, self.tables, self.room.bytes)?;
         if !solvers.have_their_tables() {
             return Ok(Verdict::NotTried);
         }
