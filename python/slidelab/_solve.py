@@ -241,7 +241,9 @@ def solve(
         )
 
     try:
-        interruptibly(lambda stop: _native.solve(stop, instances, request, answers), calls_back=bool(functions))
+        interruptibly(
+            lambda stop: _native.solve(stop, instances, request, answers), calls_back=bool(functions)
+        )
     except BaseException as error:
         # Ctrl-C must still end the caller's loop, so the work so far travels with the exception.
         if len(answers) == len(given):

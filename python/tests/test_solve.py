@@ -293,3 +293,23 @@ def test_a_conflict_with_the_files_optimum_is_a_warning(tmp_path):
     (tmp_path / "boards.csv").write_text("board,optimum\n1 2 3/4 0 6/7 5 8,4\n")
     with pytest.warns(RuntimeWarning, match="a path costs 2"):
         assert slidelab.solve(tmp_path / "boards.csv")[0].length == 2
+
+
+@pytest.mark.parametrize(
+    ("puzzle", "size", "strategies"),
+    [
+        ("slide", "4x4", ["idastar", "auto", "bae"]),
+        ("hanoi", 10, ["bae", "nbs", "astar"]),
+        ("pancake", 30, ["idastar", "bae"]),
+        ("grid", 200, ["astar", "mm"]),
+    ],
+)
+def test_every_board_has_a_solution_wherever_a_limit_falls(puzzle, size, strategies):
+    random = np.random.default_rng(0)
+    for seed in range(10):
+        boards = slidelab.generate(int(random.integers(1, 6)), puzzle=puzzle, size=size, seed=seed)
+        strategy, threads = str(random.choice(strategies)), int(random.integers(1, 4))
+        seconds = 10 ** random.uniform(-5, -1.5)
+        solutions = slidelab.solve(boards, strategy, time_limit=seconds, threads=threads)
+        assert [solution.board for solution in solutions] == list(boards)
+        assert {solution.status for solution in solutions} <= {"solved", "time-limit"}

@@ -67,10 +67,14 @@ impl Rung {
 /// At least one method for a puzzle, from the cheapest to prepare to the fastest. All give answers of the same quality.
 pub struct Ladder {
     pub(super) rungs: Vec<Rung>,
+    /// Whether an instance can be carried from one rung to the next. If not, the highest that there is time for is taken.
+    pub(super) is_resumable: bool,
+    /// A lower rung that only a total time brings in.
+    fallback: Option<Rung>,
     /// Whether its time limits are shares of a total, which is to buy the shortest answers.
-    pub(crate) shares_total_time: bool,
-    /// What the batches that have climbed it have learned of the machine.
-    pub(super) contention: Contention,
+    pub(super) shares_total_time: bool,
+    /// What the batches so far have learned of the machine.
+    pub(super) contention: Arc<Contention>,
 }
 
 impl Ladder {
@@ -86,7 +90,26 @@ impl Ladder {
     }
 
     fn new(rungs: Vec<Rung>) -> Ladder {
-        Ladder { rungs, shares_total_time: false, contention: Contention::default() }
+        Ladder {
+            rungs,
+            is_resumable: true,
+            fallback: None,
+            shares_total_time: false,
+            contention: Arc::default(),
+        }
+    }
+
+    /// One rung, and a method without tables for a total time that is too short for the rung's.
+    pub(crate) fn with_fallback(rung: Rung, fallback: Method) -> Ladder {
+        let fallback = Some(Rung::new(fallback, 0.0, |_| Price::default()));
+        Ladder { is_resumable: false, fallback, ..Ladder::new(vec![rung]) }
+    }
+
+    /// Readies it for the rounds of a total time, which all its command's ladders measure together.
+    pub(crate) fn share_total_time(&mut self, contention: &Arc<Contention>) {
+        self.rungs.splice(..0, self.fallback.take());
+        self.shares_total_time = true;
+        self.contention = Arc::clone(contention);
     }
 
     pub(crate) fn methods(&self) -> impl Iterator<Item = &Method> {
@@ -100,8 +123,8 @@ impl Ladder {
         threads: usize,
         cache: &TableCache,
     ) -> usize {
-        if self.rungs.len() == 1 {
-            return 0;
+        if self.rungs.len() == 1 || !self.is_resumable {
+            return self.rungs.len() - 1;
         }
         let Some(effort) = instances.map(Instance::effort).sum::<Option<f64>>() else { return 0 };
         let total =

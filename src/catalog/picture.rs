@@ -73,9 +73,11 @@ impl Picture {
     /// run, where a [`block`](Self::block) takes a hundred.
     pub(crate) fn runs(&mut self, cell: usize, runs: &[(usize, usize, usize)], colour: Colour) {
         let stroke = hex(colour);
+        // Crisp edges avoid seams, but lose whole rows of small cells when the picture is shown reduced.
+        let edges = if cell > 1 { "crispEdges" } else { "auto" };
         let _ = write!(
             self.shapes,
-            r#"<g transform="scale({cell}) translate(0 0.5)" stroke="{stroke}" shape-rendering="crispEdges">"#
+            r#"<g transform="scale({cell}) translate(0 0.5)" stroke="{stroke}" shape-rendering="{edges}">"#
         );
         // A path for each row, as some readers limit the length of an attribute.
         for row in runs.chunk_by(|a, b| a.1 == b.1) {

@@ -94,3 +94,12 @@ fn no_search_is_set_up_once_the_time_is_spent() {
     assert_eq!(numbers(&answers, "peak_bytes"), [0.0; 300]);
     assert!(answers.iter().all(|answer| answer["status"] == "time-limit"));
 }
+
+#[test]
+fn a_strategy_that_cannot_change_tables_does_without_those_that_there_is_no_time_for() {
+    let folder = Folder::new();
+    generated(&folder, &["--count", "20", "--size", "4x4"]);
+    let options = ["solve", "in.txt", "--strategy", "greedy", "--threads", "1", "--total-time"];
+    assert!(!folder.run(0, &[&options[..], &["500ms"]].concat()).notes.contains("Building"));
+    folder.run(0, &[&options[..], &["1h"]].concat()).notes("Building");
+}

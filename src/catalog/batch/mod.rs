@@ -109,7 +109,7 @@ impl Batch<'_> {
             }
             solver => solver?,
         };
-        while rung + 1 < self.ladder.rungs.len() {
+        while self.ladder.is_resumable && rung + 1 < self.ladder.rungs.len() {
             let slowness = self.slowness(rung, &solver);
             let Some(price) = self.price(rung + 1, jobs, slowness) else { break };
             self.until_tables_pay(&solver, jobs, || self.on_this_machine(price, slowness));

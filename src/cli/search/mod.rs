@@ -9,7 +9,7 @@ mod total_time;
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use hashbrown::HashMap;
@@ -22,6 +22,7 @@ use crate::catalog::{
     Batch, Ladder, Outcome, Solvability, SomePuzzle, Status, StopReason, StrategyChoice, Workload,
 };
 use crate::formats::{parse_bytes, parse_duration};
+use crate::parallel::Contention;
 use crate::report::text;
 use crate::search::{Limits, Run, memory};
 use crate::{machine, parallel};
@@ -74,6 +75,7 @@ pub(super) struct Search<'a> {
     groups: Vec<Group>,
     limits: Limits,
     total_time: Option<(Duration, Printed)>,
+    contention: Arc<Contention>,
     pub(super) threads: usize,
 }
 
@@ -132,7 +134,15 @@ impl<'a> Search<'a> {
             memory: Some(bytes),
             nodes: options.node_limit,
         };
-        Ok(Search { strategy, input, groups, limits, total_time: None, threads: threads_of(options.threads) })
+        Ok(Search {
+            strategy,
+            input,
+            groups,
+            limits,
+            total_time: None,
+            contention: Arc::default(),
+            threads: threads_of(options.threads),
+        })
     }
 
     /// The same search within a time for all the instances together, if one is given.
@@ -156,10 +166,10 @@ impl<'a> Search<'a> {
         let strategy =
             catalog.strategy_for(self.input.domain, quickest.unwrap_or("greedy"))?.allowing_inadmissible();
         for Group { ladder, quick, places } in &mut self.groups {
-            ladder.shares_total_time = true;
             let workload =
                 Workload { catalog, strategy: &strategy, heuristic: None, instances: places.len() };
             *quick = self.input.instances[places[0]].puzzle.ladder(&workload).ok();
+            quick.iter_mut().chain([ladder]).for_each(|ladder| ladder.share_total_time(&self.contention));
         }
         Ok(self)
     }

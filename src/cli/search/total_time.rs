@@ -100,12 +100,12 @@ impl Rounds<'_> {
         self.context.started.elapsed().as_secs_f64()
     }
 
-    /// When the searches must end. It comes nearer as the output grows.
+    /// When the searches must end. It comes nearer as the output grows, and on a busy machine.
     fn end(&self) -> f64 {
         self.total
             - (KEPT_SHARE * self.total).min(MOST_KEPT_SECONDS)
             - CLOSING_SECONDS
-            - self.reserve.seconds()
+            - self.reserve.seconds() * self.search.contention.slowdown()
     }
 
     fn answer_all(&self) {
@@ -198,6 +198,8 @@ impl Rounds<'_> {
             let mut turn = locked(&purse).draw(claim, self.now());
             if stage == Stage::FirstAnswers {
                 turn = (FIRST_ANSWER_PATIENCE * turn).max(*locked(&self.least_first_turn));
+                // The timer's thread may be late on a busy machine.
+                turn = turn.min(self.end() - self.now()).max(0.0);
             }
             let mut tally = locked(&self.tallies[claim.place]);
             let turn = Duration::try_from_secs_f64(turn).unwrap_or(Duration::MAX).min(self.allowance(&tally));

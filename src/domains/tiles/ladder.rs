@@ -72,10 +72,15 @@ pub(super) fn choose(puzzle: &Arc<Puzzle>, workload: &Workload) -> Result<Ladder
         None => chooser.method("pdb").or_else(|_| chooser.method("linear-conflict"))?,
     };
     if workload.strategy.capabilities().resumable {
-        Ok(Ladder::with_rungs(chooser.rungs()?).unwrap_or_else(|| Ladder::of(usual)))
-    } else {
-        Ok(Ladder::of(chooser.smaller_than_usual().unwrap_or(usual)))
+        return Ok(Ladder::with_rungs(chooser.rungs()?).unwrap_or_else(|| Ladder::of(usual)));
     }
+    let method = chooser.smaller_than_usual().unwrap_or(usual);
+    let leaves_choice = workload.heuristic.is_none() && setting(&method, "partition").is_some();
+    let Some(fallback) = leaves_choice.then(|| chooser.with_groups_of(0)).flatten() else {
+        return Ok(Ladder::of(method));
+    };
+    let tables = Tables::of(&method, puzzle);
+    Ok(Ladder::with_fallback(Rung::new(method, 0.0, move |cache| tables.price(cache)), fallback))
 }
 
 /// The work of a board, in 15-puzzles of the mean Manhattan distance. Only for the 15-puzzle is there a guess.
