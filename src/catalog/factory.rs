@@ -44,8 +44,8 @@ pub trait HeuristicFactory<D: Encoding>: Send + Sync + 'static {
     /// Builds or loads its tables, outside every run's clock.
     fn prepare(&self, purpose: &Purpose<D::Puzzle>, cache: &TableCache) -> Result<Self::Tables, TableError>;
 
-    /// The heuristic towards one target: the goal or, for a backward search, the start. This is on the run's clock,
-    /// except for what [`TableCache::for_one_run`] builds.
+    /// The heuristic towards one target: the goal or, for a backward search, the start. This counts against the run's
+    /// limits. Build any tables for it with [`TableCache::for_one_run`], which records their time.
     fn aim<'t>(
         &'t self,
         tables: &'t Self::Tables,
