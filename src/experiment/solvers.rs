@@ -13,21 +13,26 @@ use super::store::Moves;
 use super::{Budget, Plan, Record, Row, StoreError, Task};
 use crate::catalog::{Instance, Method, Outcome, Solver, Status, StopReason};
 use crate::search::{Limits, Run};
-use crate::tables::{TableCache, TableError};
+use crate::tables::{Asked, OWN_TABLE_SECONDS, TableCache, TableError};
 
-/// A configuration, and the board if that has a goal of its own.
-type Key = (u32, Option<u32>);
+/// A solver, and what of its tables serves one board alone.
+struct Prepared {
+    solver: Solver,
+    own_seconds: f64,
+    own_bytes: u64,
+}
 
 pub(super) struct Solvers<'p> {
     plan: &'p Plan,
-    /// `None` where the tables do not fit in memory.
-    prepared: HashMap<Key, Option<Solver>>,
+    /// By configuration: one for all boards, or one for each if they have their own goals. `None` where the tables do not
+    /// fit in memory.
+    prepared: HashMap<u32, Vec<Option<Prepared>>>,
     /// The limit of a run that has none of its own, which must still stop before the system kills the sweep.
     spare_bytes: Option<u64>,
 }
 
 impl<'p> Solvers<'p> {
-    /// Builds or loads the shared tables of these runs, outside every clock.
+    /// Builds or loads the tables of these runs' configurations, outside every clock.
     pub fn prepare(
         plan: &'p Plan,
         tasks: impl IntoIterator<Item = Task>,
@@ -35,42 +40,68 @@ impl<'p> Solvers<'p> {
         spare_bytes: Option<u64>,
     ) -> Result<Solvers<'p>, StoreError> {
         let mut prepared = HashMap::new();
-        for (key, method) in tasks.into_iter().map(|task| method_of(plan, task)) {
-            if !prepared.contains_key(&key) {
-                let solver = match method.prepare(tables) {
-                    Ok(solver) => Some(solver),
-                    Err(TableError::OutOfMemory(_)) => None,
-                    Err(TableError::Interrupted) => return Err(StoreError::Interrupted),
-                    Err(cause) => return Err(StoreError::Failed(cause.to_string())),
-                };
-                prepared.insert(key, solver);
+        for Task { configuration, .. } in tasks {
+            if !prepared.contains_key(&configuration) {
+                prepared.insert(configuration, prepare(plan, configuration, tables)?);
             }
         }
         Ok(Solvers { plan, prepared, spare_bytes })
     }
 
     pub fn have_their_tables(&self) -> bool {
-        self.prepared.values().all(Option::is_some)
+        self.prepared.values().flatten().all(Option::is_some)
     }
 
     /// Makes one of the runs that were prepared for. Whatever stops it, there is a record.
     pub fn make(&self, task: Task, interrupt: &Arc<AtomicBool>) -> Record {
-        let place = task.configuration as usize;
-        let limits = self.plan.manifest.configurations[place].limits;
+        let limits = self.plan.manifest.configurations[task.configuration as usize].limits;
         let spare_bytes = self.spare_bytes.map(|bytes| bytes as f64);
-        let Some(solver) = &self.prepared[&method_of(self.plan, task).0] else {
-            let (status, stop_reason) = (Status::MemoryLimit, StopReason::MemoryLimit);
-            let row = Row { status, stop_reason, ..Row::failed(task) };
-            return Record { implied_limit: spare_bytes, ..Record::plain(place, row) };
+        let prepared = match &self.prepared[&task.configuration][..] {
+            [common] => common,
+            by_board => &by_board[task.board as usize - 1],
         };
-        let record = self.search(
-            solver,
-            task,
-            Budget { bytes: limits.bytes.or(self.spare_bytes), ..limits },
-            interrupt,
-        );
+        let Some(prepared) = prepared else {
+            return Record {
+                implied_limit: spare_bytes,
+                ..stopped(task, Status::MemoryLimit, StopReason::MemoryLimit)
+            };
+        };
+        let budget = Budget { bytes: limits.bytes.or(self.spare_bytes), ..limits };
+        let record = self.with_own_tables(prepared, task, budget, interrupt);
         let met_the_spare = limits.bytes.is_none() && record.row.stop_reason == StopReason::MemoryLimit;
         Record { implied_limit: spare_bytes.filter(|_| met_the_spare), ..record }
+    }
+
+    /// Tables for a goal that one board has count against its run, as those for its start do.
+    fn with_own_tables(
+        &self,
+        prepared: &Prepared,
+        task: Task,
+        budget: Budget,
+        interrupt: &Arc<AtomicBool>,
+    ) -> Record {
+        let &Prepared { ref solver, own_seconds, own_bytes } = prepared;
+        if own_bytes == 0 {
+            return self.search(solver, task, budget, interrupt);
+        }
+        let mut record = if budget.bytes.is_some_and(|bytes| bytes < own_bytes) {
+            return stopped(task, Status::MemoryLimit, StopReason::MemoryLimit);
+        } else if budget.seconds.is_some_and(|seconds| seconds <= own_seconds) {
+            stopped(task, Status::TimeLimit, StopReason::TimeLimit)
+        } else {
+            let seconds = budget.seconds.map(|seconds| seconds - own_seconds);
+            let bytes = budget.bytes.map(|bytes| bytes - own_bytes);
+            self.search(solver, task, Budget { seconds, bytes, ..budget }, interrupt)
+        };
+        let spent = own_seconds.min(budget.seconds.unwrap_or(f64::INFINITY));
+        match record.counters.iter_mut().find(|(name, _)| name == OWN_TABLE_SECONDS) {
+            Some((_, seconds)) => *seconds += spent,
+            None => record.counters.push((OWN_TABLE_SECONDS.into(), spent)),
+        }
+        record.row.peak_bytes += own_bytes;
+        record.row.table_seconds = (solver.table_seconds() - own_seconds).max(0.0);
+        record.row.table_bytes = (solver.table_bytes() as u64).saturating_sub(own_bytes);
+        record
     }
 
     fn search(&self, solver: &Solver, task: Task, budget: Budget, interrupt: &Arc<AtomicBool>) -> Record {
@@ -106,11 +137,43 @@ impl<'p> Solvers<'p> {
     }
 }
 
-fn method_of(plan: &Plan, Task { configuration, board, .. }: Task) -> (Key, &Method) {
-    match plan.own_methods.get(&(configuration, board)) {
-        Some(method) => ((configuration, Some(board)), method),
-        None => ((configuration, None), &plan.methods[configuration as usize]),
+/// The solvers of a configuration. All its boards are prepared for, since a table is a board's own only if no other uses it.
+fn prepare(
+    plan: &Plan,
+    configuration: u32,
+    tables: &TableCache,
+) -> Result<Vec<Option<Prepared>>, StoreError> {
+    let mut methods: Vec<&Method> =
+        (1..).map_while(|board| plan.own_methods.get(&(configuration, board))).collect();
+    if methods.is_empty() {
+        methods.push(&plan.methods[configuration as usize]);
     }
+    let mut solvers = Vec::new();
+    let mut users: HashMap<String, usize> = HashMap::new();
+    for method in methods {
+        let (solver, mut asked) = tables.listing(|tables| method.prepare(tables));
+        asked.sort_by(|a, b| a.name.cmp(&b.name));
+        asked.dedup_by(|a, b| a.name == b.name);
+        asked.iter().for_each(|table| *users.entry_ref(&table.name).or_default() += 1);
+        solvers.push(match solver {
+            Ok(solver) => Some((solver, asked)),
+            Err(TableError::OutOfMemory(_)) => None,
+            Err(TableError::Interrupted) => return Err(StoreError::Interrupted),
+            Err(cause) => return Err(StoreError::Failed(cause.to_string())),
+        });
+    }
+    let has_own_goals = solvers.len() > 1;
+    let prepared = |(solver, mut own): (Solver, Vec<Asked>)| {
+        own.retain(|table| has_own_goals && users[&table.name] == 1);
+        let own_seconds = own.iter().map(|table| table.build_seconds).sum();
+        Prepared { solver, own_seconds, own_bytes: own.iter().map(|table| table.bytes as u64).sum() }
+    };
+    Ok(solvers.into_iter().map(|solver| solver.map(prepared)).collect())
+}
+
+/// The record of a run that met a limit before its search began.
+fn stopped(task: Task, status: Status, stop_reason: StopReason) -> Record {
+    Record::plain(task.configuration as usize, Row { status, stop_reason, ..Row::failed(task) })
 }
 
 fn recorded(configuration: usize, row: Row, instance: &Instance, outcome: Outcome) -> Record {

@@ -78,6 +78,13 @@ pub(crate) struct Usage {
     pub(crate) waited: Duration,
 }
 
+/// A table that was asked of a cache.
+pub(crate) struct Asked {
+    pub(crate) name: String,
+    pub(crate) bytes: usize,
+    pub(crate) build_seconds: f64,
+}
+
 /// Holds a table once it is loaded. It is locked while the table is built, so that no two threads build the same.
 type Slot = Arc<Mutex<Option<Arc<Table>>>>;
 
@@ -95,6 +102,7 @@ pub struct TableCache {
     observer: Arc<dyn Fn(Event<'_>) + Send + Sync>,
     slots: Arc<Mutex<HashMap<String, Slot>>>,
     usage: Mutex<Usage>,
+    asked: Option<Arc<Mutex<Vec<Asked>>>>,
 }
 
 impl TableCache {
@@ -109,6 +117,7 @@ impl TableCache {
             observer: Arc::new(|_| {}),
             slots: Arc::default(),
             usage: Mutex::default(),
+            asked: None,
         }
     }
 
@@ -149,8 +158,16 @@ impl TableCache {
             failed_to_save: Arc::clone(&self.failed_to_save),
             observer: Arc::clone(&self.observer),
             slots: Arc::clone(&self.slots),
+            asked: self.asked.clone(),
             usage: Mutex::default(),
         }
+    }
+
+    /// What `work` gives, and the tables that it asked for.
+    pub(crate) fn listing<T>(&self, work: impl FnOnce(&TableCache) -> T) -> (T, Vec<Asked>) {
+        let asked = Arc::default();
+        let done = work(&TableCache { asked: Some(Arc::clone(&asked)), ..self.with_fresh_usage() });
+        (done, std::mem::take(&mut *lock(&asked)))
     }
 
     pub(crate) fn usage(&self) -> Usage {
@@ -232,6 +249,13 @@ impl TableCache {
             }
         };
         *slot = Some(Arc::clone(&table));
+        if let Some(list) = &self.asked {
+            lock(list).push(Asked {
+                name: name.to_owned(),
+                bytes: table.bytes().len(),
+                build_seconds: table.build_seconds,
+            });
+        }
         let mut usage = lock(&self.usage);
         usage.bytes += table.bytes().len();
         usage.build_seconds += table.build_seconds;

@@ -111,6 +111,7 @@ fn replay_checks_the_run_that_is_asked_for() {
 fn replay_knows_the_rules_of_every_set() {
     let desk = Desk::with("");
     desk.write("pairs.txt", "1 2/b 3\nb 2/1 3\n2 3/1 b\n2 b/1 3\n");
+    desk.write("three-pegs.txt", "[[3, 2, 1], [], []]\n");
     desk.write("row.txt", "1 0 2 3/\n");
     for boards in [
         "size = '2x3'\ngoal = 'snail'\ncost = 'inverse'\ncount = 2",
@@ -119,6 +120,10 @@ fn replay_knows_the_rules_of_every_set() {
         "file = 'row.txt'",
         "size = '2x2'\nwalk = 0\ncount = 1",
         "puzzle = 'hanoi'\ngoal = '012'\ncount = 2",
+        "puzzle = 'hanoi'\npegs = 3\nsize = 3\ncount = 2",
+        "puzzle = 'hanoi'\nfile = 'three-pegs.txt'",
+        "puzzle = 'pancake'\ngoal = '2 0 3 1'\ncount = 2",
+        "size = '3x1'\nwalk = 1\ncount = 1",
         "puzzle = 'grid'\nsize = 8\ndiagonal = 1.5\ncount = 2",
     ] {
         desk.write("sweep.toml", format!("paths = true\n[boards]\n{boards}\n[[sweep]]\nstrategy = 'astar'"));
@@ -127,5 +132,34 @@ fn replay_knows_the_rules_of_every_set() {
             let printed = desk.expect(0, &format!("replay out/sweep --row {}", run["board"]));
             assert_has(&printed, &format!("Solved after {} move", run["length"]));
         }
+    }
+}
+
+#[test]
+fn instances_with_goals_of_their_own_are_stored_and_recalled_with_them() {
+    // One flip of the top two, or one move of the smallest disk, and then one more.
+    for (puzzle, instances) in [
+        ("pancake", "start,goal\n2 0 1 3,0 2 1 3\n3 0 1 2,2 1 3 0\n1 2 3 0,2 1 3 0\n"),
+        ("hanoi", "start,goal\n012,312\n000,120\n321,021\n"),
+    ] {
+        let config = |file| {
+            format!(
+                "paths = true\nboards = {{ puzzle = '{puzzle}', file = '{file}' }}\nsweep = [{{ strategy = 'bae' }}]"
+            )
+        };
+        let desk = Desk::with(&config("own.csv"));
+        desk.write("own.csv", instances);
+        desk.expect(0, "run sweep.toml --no-report");
+        assert_has(&desk.expect(0, "run sweep.toml --no-report"), "3 runs of 1 configuration; 0 to make");
+        for (row, moves) in [(1, 1), (2, 2), (3, 1)] {
+            let printed = desk.expect(0, &format!("replay out/sweep --row {row}"));
+            assert_has(&printed, &format!("Solved after {moves} move"));
+        }
+        // The folder's own list of them is the same set, and another goal makes another.
+        fs::copy(desk.path("out/sweep/boards.csv"), desk.path("stored.csv")).unwrap();
+        desk.write("sweep.toml", config("stored.csv"));
+        assert_has(&desk.expect(0, "run sweep.toml --no-report"), "; 0 to make");
+        desk.write("stored.csv", instances.replace(",0 2 1 3", ",1 0 2 3").replace(",312", ",112"));
+        assert_has(&desk.expect(0, "run sweep.toml --no-report"), "; 3 to make");
     }
 }

@@ -311,3 +311,22 @@ fn jobs_times_the_memory_limit_must_fit_the_machine() {
     assert_has(&desk.expect(2, &format!("{RUN} --jobs 60000 --memory-limit 1G")), "lower --jobs");
     assert!(!desk.path("out").exists());
 }
+
+#[test]
+fn the_tables_for_a_goal_that_one_instance_has_count_against_its_run() {
+    let desk = Desk::with(
+        "boards = { puzzle = 'hanoi', file = 'towers.csv' }\nsweep = [{ strategy = 'astar', limits.memory = ['50K', '50M'] }]",
+    );
+    // A table for 8 disks has 4^8 bytes. The first two towers share theirs.
+    desk.write(
+        "towers.csv",
+        "start,goal\n10000000,00000000\n20000000,00000000\n01111111,11111111\n02222222,22222222\n",
+    );
+    desk.expect(0, RUN);
+    let rows = desk.rows("out/sweep/runs.csv");
+    assert!(rows[2..4].iter().all(|row| row["status"] == "memory-limit" && row["expanded"] == "0"));
+    let tables: Vec<_> =
+        rows[4..].iter().map(|row| (&*row["table_bytes"], row["own_table_seconds"].is_empty())).collect();
+    assert_eq!(tables, [("65536", true), ("65536", true), ("0", false), ("0", false)]);
+    assert!(rows[4..].iter().all(|row| row["length"] == "1"));
+}
