@@ -60,7 +60,11 @@ fn a_released_folder_goes_on_with_nothing_to_make() {
         let printed = desk.expect(0, "run sweep.toml --out results --no-report");
         assert_has(&printed, &format!("; {} to make", stored[2].len()));
         for (file, stored) in files.into_iter().zip(stored) {
-            let rows = desk.rows(file);
+            let mut rows = desk.rows(file);
+            // A board of one row now ends with a slash, so that it reads back as one row.
+            for start in rows.iter_mut().filter_map(|row| row.get_mut("start")) {
+                *start = start.trim_end_matches('/').to_owned();
+            }
             for old in stored {
                 let is_kept = rows.iter().any(|row| old.iter().all(|(column, value)| row[column] == *value));
                 assert!(is_kept, "{file} of {name} has lost {old:?}");
