@@ -175,7 +175,6 @@ def _table(path: Path | BytesIO) -> pd.DataFrame:
         keep_default_na=False,
         na_values=[""],
         low_memory=False,
-        float_precision="round_trip",
     )
 
 
@@ -191,4 +190,5 @@ def _labelled(table: pd.DataFrame, configurations: pd.DataFrame) -> pd.DataFrame
 
 def _joined(table: pd.DataFrame, more: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
     """A counter or a parameter with the name of a column of `more` gets `_stored` after it."""
-    return table.join(more.set_index(keys), on=keys, lsuffix="_stored")
+    added = more.set_index(keys)
+    return table.rename(columns={name: f"{name}_stored" for name in added.columns}).join(added, on=keys)

@@ -30,7 +30,7 @@ def test_the_summary_is_that_of_the_report(stored):
         config = {"repeats": 3, "boards": {"puzzle": "hanoi", "size": 6, "count": 5}, "sweep": sweep}
         slidelab.run(config, "out", report=False, progress=False)
     assert command("report", "out").returncode == 0
-    theirs = pd.read_csv("out/tables/summary.csv", index_col="configuration", float_precision="round_trip")
+    theirs = pd.read_csv("out/tables/summary.csv", index_col="configuration")
     ours = slidelab.load("out").of_set(0).summary().droplevel("set").query("compared > 0")
     assert list(ours.index) == list(theirs.index) != []
     for column in ["cost", "expanded", "seconds"]:
