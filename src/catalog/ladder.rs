@@ -73,6 +73,8 @@ pub struct Ladder {
     fallback: Option<Rung>,
     /// Whether its time limits are shares of a total, which is to buy the shortest answers.
     pub(super) shares_total_time: bool,
+    /// Whether its tables serve one instance alone, and so count in that one's time.
+    pub(crate) has_own_tables: bool,
     /// What the batches so far have learned of the machine.
     pub(super) contention: Arc<Contention>,
 }
@@ -95,6 +97,7 @@ impl Ladder {
             is_resumable: true,
             fallback: None,
             shares_total_time: false,
+            has_own_tables: false,
             contention: Arc::default(),
         }
     }
@@ -109,6 +112,8 @@ impl Ladder {
     pub(crate) fn share_total_time(&mut self, contention: &Arc<Contention>) {
         self.rungs.splice(..0, self.fallback.take());
         self.shares_total_time = true;
+        // They are kept for all rounds, so no one turn pays for them.
+        self.has_own_tables = false;
         self.contention = Arc::clone(contention);
     }
 

@@ -182,6 +182,15 @@ fn a_limit_within_the_tables_for_one_start_is_a_result_and_counts_in_its_time() 
     }
 }
 
+#[test]
+fn so_do_the_tables_for_a_goal_that_only_one_instance_has() {
+    let folder = Folder::new();
+    folder.write("in.txt", "start,goal\n022033123113,022033123113\n022031123113,022031123113\n");
+    let options = "in.txt --puzzle hanoi --strategy astar --heuristic pdb(partition=10-2) --time-limit 1ms";
+    let second = folder.solve(4, &words(options)).remove(1);
+    assert!(second["status"] == "time-limit" && second["seconds"].as_f64().unwrap() >= 1e-3, "{second}");
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn a_signal_that_comes_twice_at_once_is_one_request() {

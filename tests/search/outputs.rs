@@ -2,7 +2,7 @@
 
 use super::*;
 
-const BOARDS: &str = "123456789A0BDEFC\n5124930897ACDBEF\n";
+const BOARDS: &str = "123456789A0BDEFC\n123456789ABCDE0F\n";
 const MAP: &str = "type octile\nheight 3\nwidth 4\nmap\n....\n.@@.\n....\n";
 
 fn named(folder: &Folder, start: &str) -> Vec<String> {

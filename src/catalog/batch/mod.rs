@@ -76,9 +76,17 @@ impl Batch<'_> {
         };
         settle_all(instances.iter().enumerate().map(job), self.finish, passes, |solver, job| match solver {
             Ok(solver) => self.alone(solver, job),
-            Err(TableError::Interrupted) => Outcome::unsolved(Record::default(), Err(Stop::Interrupted)),
-            Err(error) => Outcome::failed(Record::default(), error.to_string()),
+            Err(error) => self.without_tables(job, error),
         });
+    }
+
+    fn without_tables(&self, job: &Job, error: &TableError) -> Outcome {
+        let record = Record { seconds: job.spent.as_secs_f64(), ..Record::default() };
+        match (error, self.cache.check_interrupt()) {
+            (TableError::Interrupted, Ok(())) => Outcome::unsolved(record, Err(Stop::TimeLimit)),
+            (TableError::Interrupted, Err(_)) => Outcome::unsolved(record, Err(Stop::Interrupted)),
+            _ => Outcome::failed(record, error.to_string()),
+        }
     }
 
     fn first_method(&self) -> &Method {
@@ -156,12 +164,14 @@ impl Batch<'_> {
         (price.bytes <= room && has_time).then_some(price.seconds)
     }
 
-    /// Tables that were our own choice count against the time limits of the instances that wait for them.
+    /// Tables that were our own choice, or that serve one instance, count against the time limits of the instances that wait for them.
     fn prepare(&self, rung: usize, jobs: &mut Jobs) -> Result<Solver, TableError> {
         let (started, most) = (Instant::now(), self.time_for_tables(rung, jobs).filter(|_| rung > 0));
-        let deadline = most.and_then(|most| started.checked_add(span(TABLES_PATIENCE * most)));
+        let own_limit = self.limits.time.filter(|_| self.ladder.has_own_tables);
+        let patience = most.map(|most| span(TABLES_PATIENCE * most)).or(own_limit);
+        let deadline = patience.and_then(|patience| started.checked_add(patience));
         let solver = self.ladder.rungs[rung].method.prepare(&self.cache.until(deadline));
-        if most.is_some() {
+        if most.is_some() || self.ladder.has_own_tables {
             let share = started.elapsed().div_f64(jobs.len() as f64);
             jobs.iter_mut().for_each(|job| job.spent += share);
         }

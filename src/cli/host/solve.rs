@@ -9,7 +9,7 @@ use hashbrown::HashMap;
 use super::function::catalog_with;
 use super::{Error, Function, bad_input};
 use crate::catalog::{Batch, Catalog, Instance, Ladder, Outcome, SomePuzzle, Workload};
-use crate::cli::search::{OPEN_ENDED_TIME, optimum, threads_of};
+use crate::cli::search::{OPEN_ENDED_TIME, OwnGoals, optimum, threads_of};
 use crate::domains::tiles::PuzzleKind;
 use crate::formats::{parse_bytes, parse_duration};
 use crate::machine;
@@ -52,7 +52,12 @@ impl Request {
         let mut groups: Vec<Vec<usize>> = groups.into_values().collect();
         groups.sort_unstable();
         // Every refusal comes before any search.
-        let plans = groups.iter().map(|places| self.plan(&instances[places[0]], places.len(), &catalog));
+        let mut own_goals = OwnGoals::default();
+        let plans = groups.iter().map(|places| {
+            let (first, count) = (&instances[places[0]], places.len());
+            let plan = self.plan(first, count, &catalog)?;
+            Ok::<_, Error>(Plan { ladder: own_goals.mark(plan.ladder, first, count), ..plan })
+        });
         let plans: Vec<Plan> = plans.collect::<Result<_, _>>()?;
 
         let threads = threads_of(self.threads);

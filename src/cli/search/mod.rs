@@ -12,15 +12,16 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 
 pub(super) use self::reserve::Printed;
 use super::boards::input::Task;
 use super::input::Given;
 use super::{Context, Exit, bad_input};
 use crate::catalog::{
-    Batch, Ladder, Outcome, Solvability, SomePuzzle, Status, StopReason, StrategyChoice, Workload,
+    Batch, Instance, Ladder, Outcome, Solvability, SomePuzzle, Status, StopReason, StrategyChoice, Workload,
 };
+use crate::domains::tiles::Puzzle;
 use crate::formats::{parse_bytes, parse_duration};
 use crate::parallel::Contention;
 use crate::report::text;
@@ -66,6 +67,21 @@ pub(super) struct TotalArgs {
 pub(super) fn threads_of(option: Option<NonZeroUsize>) -> usize {
     let cores = parallel::available_threads();
     option.map_or(cores, |threads| threads.get().min(cores.max(64)))
+}
+
+/// Tells the ladders of instances with a goal each that their tables are their own. The first puzzle of each size is
+/// spared, as it also builds what all of them share. So are tiles, whose tables serve many goals.
+#[derive(Default)]
+pub(super) struct OwnGoals(HashSet<(&'static str, String)>);
+
+impl OwnGoals {
+    /// Takes the puzzles in order, each with its first instance and the number of them.
+    pub(super) fn mark(&mut self, mut ladder: Ladder, first: &Instance, instances: usize) -> Ladder {
+        let facts = first.puzzle.facts();
+        let is_first_of_size = self.0.insert((facts.name, facts.size));
+        ladder.has_own_tables = instances == 1 && !is_first_of_size && first.of::<Puzzle>().is_none();
+        ladder
+    }
 }
 
 /// A search whose options have been checked against its boards.
@@ -119,10 +135,14 @@ impl<'a> Search<'a> {
         }
         let mut places: Vec<_> = places.into_iter().collect();
         places.sort_by_key(|(_, places)| places[0]);
+        let mut own_goals = OwnGoals::default();
         let group = |(puzzle, places): (&SomePuzzle, Vec<usize>)| {
             let (catalog, heuristic) = (&context.catalog, heuristic.as_ref());
             let workload = Workload { catalog, strategy: &strategy, heuristic, instances: places.len() };
-            puzzle.ladder(&workload).map(|ladder| Group { ladder, quick: None, places })
+            puzzle.ladder(&workload).map(|ladder| {
+                let ladder = own_goals.mark(ladder, &input.instances[places[0]], places.len());
+                Group { ladder, quick: None, places }
+            })
         };
         let groups = places.into_iter().map(group).collect::<Result<_, _>>().map_err(bad_input)?;
 
