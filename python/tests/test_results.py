@@ -11,7 +11,7 @@ import slidelab
 
 
 def test_means_are_over_the_same_boards_and_a_weak_strategy_has_none():
-    sweeps = [{"strategy": ["astar", "bae"]}, {"strategy": "bfs", "limits.nodes": 3000}]
+    sweeps = [{"strategy": ["astar", "bae"]}, {"strategy": "bfs", "limits.nodes": 12000}]
     results = slidelab.run({"boards": {"size": "3x3", "count": 40}, "sweep": sweeps}, "out", progress=False)
     summary, runs = results.summary().droplevel("set"), results.runs
     assert 0 < summary.loc["bfs", "solved"] < 8
