@@ -7,9 +7,9 @@ use super::entrant::{self, Entrant, Runs};
 use super::quantity::Quantity;
 use super::set::SetResults;
 use super::terms::Terms;
-use super::timing::{self, OWN_TABLE_SECONDS};
-use super::{caveats, seeds};
+use super::{caveats, seeds, timing};
 use crate::experiment::{Finals, Manifest, Results, StoreError};
+use crate::tables::OWN_TABLE_SECONDS;
 
 /// Everything that a report or a pick rests on.
 pub(crate) struct Study {

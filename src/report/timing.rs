@@ -7,27 +7,26 @@ use hashbrown::HashMap;
 use super::entrant::{Entrant, Runs};
 use super::set::SetResults;
 use super::text::listed;
-use crate::experiment::{BoardSet, Launch};
+use crate::experiment::{BoardSet, Launch, Row};
 
-/// The counter for tables that a run built for its start alone. Its stored times leave that out.
-pub(super) const OWN_TABLE_SECONDS: &str = "own_table_seconds";
-
-/// Where nearly every goal of a set needs tables of its own, a user waits for them on each instance. They then count
-/// in the runs' times, and not as shared tables. Runs used the same tables if these took the same time to build.
+/// Where nearly every goal of a set needs tables of its own, a user waits for them on each instance. The first two
+/// releases stored them as shared tables, so this moves them into the runs' times. Runs used the same tables if these
+/// took the same nanoseconds to build.
 pub(super) fn charge_tables_of_goals(set: &BoardSet, runs: &mut Runs) {
     if set.goal != BoardSet::OWN_GOALS {
         return;
     }
+    let tables = |row: &Row| (row.table_seconds * 1e9).round() as u64;
     let mut users: HashMap<u64, BTreeSet<u32>> = HashMap::new();
     for row in &runs.rows {
-        users.entry(row.table_seconds.to_bits()).or_default().insert(row.board);
+        users.entry(tables(row)).or_default().insert(row.board);
     }
     let boards: BTreeSet<&u32> = users.values().flatten().collect();
     if users.len() < 2 || 2 * users.len() <= boards.len() {
         return;
     }
     for row in &mut runs.rows {
-        let seconds = row.table_seconds / users[&row.table_seconds.to_bits()].len() as f64;
+        let seconds = row.table_seconds / users[&tables(row)].len() as f64;
         *runs.own_table_seconds.entry((row.board, row.repeat)).or_default() += seconds;
         row.seconds += seconds;
         row.table_seconds = 0.0;
