@@ -156,6 +156,29 @@ fn an_own_domain_is_watched() {
 }
 
 #[test]
+fn an_own_domain_gets_the_shared_reader() {
+    let example = Example::new("own_domain");
+    let run = |code, text: &str, command: &[&str]| {
+        fs::write(example.path("rows"), text).unwrap();
+        example.run(code, &[command, &["rows", "--puzzle", "reversals"]].concat())
+    };
+    let (written, _) = run(0, "a: 2 1 0\nb: 0 2 1\n", &["solve", "--csv"]);
+    for text in [
+        "\u{FEFF}sep=;\r\nMy rows;;\r\nid;row;optimum\r\na;2 1 0;3\r\nb;\"0,2,1\";NA\r\n",
+        "[{\"name\": \"a\", \"start\": [2, 1, 0]}, {\"name\": \"b\", \"start\": [0, 2, 1]}]",
+        "2\na 2 1 0\nb 0 2 1 # easy\n",
+        &written,
+    ] {
+        let (checked, _) = run(0, text, &["check", "--json"]);
+        let rows = checked.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+        let rows: Vec<_> = rows.map(|row| [row["name"].clone(), row["board"].clone()]).collect();
+        assert_eq!(rows, [["a", "2 1 0"], ["b", "0 2 1"]], "{text}");
+    }
+    assert!(run(2, "start,goal\n2 1 0,0 2 1\n", &["check"]).1.contains("the file gives the goal `0 2 1`"));
+    assert!(run(2, "span: 2\n2 1 0\n", &["check"]).1.contains("give --span 2"));
+}
+
+#[test]
 fn an_own_heuristic_keeps_searches_optimal() {
     let example = Example::new("own_heuristic");
     let solved = example.solve(&[HARDEST, "--strategy", "bae", "--heuristic", "out-of-line"]);

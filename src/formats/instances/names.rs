@@ -1,5 +1,7 @@
 //! The names that files give to their columns, keys and labels.
 
+use crate::formats::words::is_prose;
+
 /// Names of a start, the likeliest first.
 const START: &str = "initialstate startstate initialboard startboard start board initial state scramble grid tiles \
                      stack pancakes tower towers pegs disks puzzle configuration position instance problem";
@@ -205,8 +207,8 @@ pub(super) fn split_label(line: &str) -> Option<(&str, &str)> {
         return Some((trimmed(line)?, ""));
     }
     let is_before_state = |(label, rest): &(&str, &str)| {
-        numbers(label) == 0
-            && (rest.contains(|c: char| c.is_ascii_digit() || c == '/') || bare(label) == "goal")
+        let has_digits = rest.contains(char::is_numeric) && !is_prose(rest);
+        numbers(label) == 0 && (has_digits || rest.contains('/') || bare(label) == "goal")
     };
     let delimited = head.find([',', ';', '\t']).map(|at| (&line[..at], &line[at + 1..]));
     let spaces = head.rmatch_indices(' ').map(|(at, _)| line.split_at(at));
