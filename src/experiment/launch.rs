@@ -1,11 +1,12 @@
 //! Which build made some runs, and on which machine.
 
+use std::fs::File;
 use std::sync::LazyLock;
 use std::time::SystemTime;
-use std::{env, fs};
+use std::{env, io};
 
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_64;
+use xxhash_rust::xxh3::Xxh3;
 
 use super::{Budget, Shard};
 use crate::machine;
@@ -99,9 +100,12 @@ impl Launch {
 pub(super) fn this_build() -> &'static str {
     static BUILD: LazyLock<String> = LazyLock::new(|| {
         // On Linux this is still the running program after a rebuild has replaced its file.
-        let own = || fs::read("/proc/self/exe").or_else(|_| env::current_exe().and_then(fs::read));
-        let executable = machine::HOSTED_CODE.get().map_or_else(own, fs::read);
-        format!("{}+{:08x}", env!("CARGO_PKG_VERSION"), xxh3_64(&executable.unwrap_or_default()) as u32)
+        let own = || File::open("/proc/self/exe").or_else(|_| env::current_exe().and_then(File::open));
+        let executable = machine::HOSTED_CODE.get().map_or_else(own, File::open);
+        // Read whole, it would take more memory than a small limit leaves.
+        let mut hash = Xxh3::new();
+        _ = executable.and_then(|mut file| io::copy(&mut file, &mut hash));
+        format!("{}+{:08x}", env!("CARGO_PKG_VERSION"), hash.digest() as u32)
     });
     &BUILD
 }

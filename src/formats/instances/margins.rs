@@ -73,8 +73,11 @@ impl<'l> Fields<'l> {
     fn shows(&self, cut: Cut) -> bool {
         let (first, end) = (cut.before, self.fields.len() - cut.after);
         let gap = |right: usize| between(self.text, self.fields[right - 1], self.fields[right]);
+        let is_packed = end - first == 1 && self.fields[first].matches(char::is_alphanumeric).count() > 3;
         let stands_out = |margin: usize, right: usize| {
-            end - first == 1 || is_word(self.fields[margin]) || !is_same_gap(gap(right), gap(first + 1))
+            is_packed
+                || is_word(self.fields[margin])
+                || (end - first > 1 && !is_same_gap(gap(right), gap(first + 1)))
         };
         (cut.before == 0 || stands_out(first - 1, first)) && (cut.after == 0 || stands_out(end, end))
     }

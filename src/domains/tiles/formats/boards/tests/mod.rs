@@ -207,6 +207,7 @@ fn faults_name_their_line_and_cause() {
         ("123456789A0BDEFC\nOops, sorry", "line 2: `Oops, sorry` is not a board"),
         ("123456789A0BDEFC\nhello\n123456789A0BDEFC", "line 2: "),
         ("1 2 3\n4 5\n7 8 0", "line 2: row 2 has 2 tiles but row 1 has 3"),
+        ("1 1/0 3", "tile 1 appears twice"),
         ("1 2 3/4 5 6/7 8 0 9", "row 3 has 4 tiles"),
         ("1 2 3\n4 5 6\n7 1 0", "line 3: tile 1 appears twice and tile 8 is missing"),
         ("1 2 3\n4 5 6\n7 9 0", "line 3: tile 9 is out of range"),
