@@ -166,7 +166,7 @@ fn an_own_domain_gets_the_shared_reader() {
     for text in [
         "\u{FEFF}sep=;\r\nMy rows;;\r\nid;row;optimum\r\na;2 1 0;3\r\nb;\"0,2,1\";NA\r\n",
         "[{\"name\": \"a\", \"start\": [2, 1, 0]}, {\"name\": \"b\", \"start\": [0, 2, 1]}]",
-        "2\na 2 1 0\nb 0 2 1 # easy\n",
+        "2\na: 2 1 0\nb: 0 2 1 # easy\n",
         &written,
     ] {
         let (checked, _) = run(0, text, &["check", "--json"]);

@@ -19,6 +19,8 @@ pub(crate) struct Syntax<'a> {
     pub heading: &'a [&'a str],
     /// Whether `parse` leaves ids and lengths to the reader.
     pub has_margins: bool,
+    /// Whether a file's `length` is that of a path, and not its number of moves.
+    pub lengths_are_costs: bool,
     pub columns: fn(&[String]) -> Option<Vec<usize>>,
     pub is_usual_goal: fn(&Instance) -> bool,
     /// See [`Settings`].
@@ -33,6 +35,7 @@ impl<'a> Syntax<'a> {
             settable: &["size"],
             heading: &["size"],
             has_margins: true,
+            lengths_are_costs: false,
             columns: |_| None,
             is_usual_goal: |instance| instance.to_string() == instance.puzzle.facts().goal,
             optimum_column: "",
@@ -53,6 +56,7 @@ impl<'a> Syntax<'a> {
             goal_names: &[],
             optimum_column: self.optimum_column,
             prefers_headings: self.prefers_headings,
+            moves_look_like_states: true,
             pairs: if options.get("goal").is_some() { options.pairs_given() } else { Some(false) },
             has_goal: options.given("goal").is_some(),
         };
@@ -68,7 +72,8 @@ impl<'a> Syntax<'a> {
             if is_overruled {
                 notes.say(record.line, "--goal replaces the goal that the file gives");
             } else if instance.cost_scale() > 1 || record.optimum.is_some_and(|cost| cost.fract() > 0.0) {
-                instance.rounded_optimum = record.optimum.or(instance.rounded_optimum);
+                let length = record.length.filter(|_| self.lengths_are_costs).map(|cost| cost as f64);
+                instance.rounded_optimum = record.optimum.or(length).or(instance.rounded_optimum);
             } else {
                 instance.optimum = record.optimum.map(|cost| cost as u64).or(instance.optimum);
                 instance.length = record.length.or(instance.length);

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::input::Task;
+use crate::catalog::LabDomain;
 use crate::domains::tiles::{Goal, Puzzle, Rule, Verdict, mending_swap};
 
 #[derive(Serialize)]
@@ -36,7 +37,7 @@ impl Checked {
         };
         let swap = if solvable { None } else { mending_swap(puzzle.kind(), board, puzzle.goal()) };
         Checked {
-            board: board.to_string(),
+            board: puzzle.write(board),
             goal: puzzle.goal_name(),
             solvable,
             inversions,

@@ -3,11 +3,14 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
+use hashbrown::HashSet;
+
 use super::diagonal::Costs;
 use super::files::MapFiles;
 use super::map::{Map, Terrain};
 use super::{Grid, Point, patches};
 use crate::catalog::{Instance, InstanceFile, PuzzleOptions, Syntax};
+use crate::formats::instances::bare;
 use crate::formats::words::{is_separator, words};
 use crate::formats::{ReadError, numbered_lines, quoted, without_comment};
 
@@ -26,11 +29,15 @@ pub(super) fn read(text: &str, file: &str, options: &PuzzleOptions) -> Result<In
             settable: &["map"],
             heading: &[],
             has_margins: false,
+            lengths_are_costs: true,
             columns,
             optimum_column,
             ..Syntax::new(&parse)
         };
         let mut read = syntax.read(&lines, file, options)?;
+        if !lines.contains(char::is_alphabetic) {
+            refuse_repeated_ids(&read.instances).map_err(|error| error.in_file(file))?;
+        }
         // A scenario gives 0 where it knows no path, and may give anything for a cell in a wall.
         for instance in &mut read.instances {
             let is_open = !ends_in_wall(instance);
@@ -55,16 +62,31 @@ pub(super) fn read(text: &str, file: &str, options: &PuzzleOptions) -> Result<In
     }
 }
 
+/// Five bare numbers may as well end in an optimum, but ids do not repeat.
+fn refuse_repeated_ids(instances: &[Instance]) -> Result<(), ReadError> {
+    const PROBLEM: &str = "this is `id x y x y` with an id that repeats, or `x y x y optimum`; \
+                           add a header such as `sx sy gx gy optimum`";
+    let mut ids = HashSet::new();
+    let repeated = instances.iter().find(|it| it.name.as_ref().is_some_and(|id| !ids.insert(id)));
+    repeated.map_or(Ok(()), |instance| Err(ReadError::at(instance.line, PROBLEM)))
+}
+
 fn ends_in_wall(instance: &Instance) -> bool {
     instance.of::<Grid>().is_some_and(|(grid, &start)| {
         [start, grid.goal].iter().any(|&end| grid.map.terrain(end) == Terrain::Wall)
     })
 }
 
-/// The text with an instance on each line, and no line `version`.
+/// The text with an instance on each line, with no line `version`, and with tabs in a table that has spaces.
 fn by_version(text: &str, file: &str) -> Result<String, ReadError> {
     let mut lines = String::with_capacity(text.len());
+    let mut has_spaced_header = false;
     for (number, line) in numbered_lines(text) {
+        // The order of the columns matters, so a header must not pass for a title.
+        if line.starts_with(char::is_alphabetic) && !line.contains([',', ';', '\t', '|', '.']) {
+            has_spaced_header |= columns(&line.split_whitespace().map(bare).collect::<Vec<_>>())
+                .is_some_and(|it| it.len() > 3);
+        }
         let mut words = words(without_comment(line)).map(str::to_lowercase);
         match (words.next().as_deref(), words.next().as_deref()) {
             (Some("version"), Some("0" | "0.0" | "1" | "1.0")) => {}
@@ -81,6 +103,7 @@ fn by_version(text: &str, file: &str) -> Result<String, ReadError> {
                     "this is a map; name the .scen file that has its starts and goals",
                 ));
             }
+            _ if has_spaced_header => lines += &line.split_whitespace().collect::<Vec<_>>().join("\t"),
             _ => lines += line,
         }
         lines.push('\n');
@@ -92,16 +115,24 @@ fn by_version(text: &str, file: &str) -> Result<String, ReadError> {
 fn columns(names: &[String]) -> Option<Vec<usize>> {
     let find = |spellings: &str| names.iter().position(|name| spellings.split(' ').any(|it| it == name));
     let all = |columns: &[&str]| columns.iter().map(|spellings| find(spellings)).collect::<Option<Vec<_>>>();
-    let ends = all(&["sx startx xs x1", "sy starty ys y1", "gx goalx xg endx x2", "gy goaly yg endy y2"]);
-    let Some(map) = find("map mapname mapfile") else { return ends };
+    let numbers = all(&[
+        "sx startx xs x1 startcol startcolumn scol",
+        "sy starty ys y1 startrow srow",
+        "gx goalx xg endx x2 goalcol goalcolumn endcol gcol",
+        "gy goaly yg endy y2 goalrow endrow grow",
+    ]);
+    // In a result folder's `boards.csv`, `start` is a whole instance.
+    let ends = numbers
+        .or_else(|| all(&["start from source", "goal end to target"]).filter(|_| find("board").is_none()))?;
+    let Some(map) = find("map mapname mapfile") else { return Some(ends) };
     let size = all(&["width mapwidth", "height mapheight"]).unwrap_or_default();
-    Some([vec![map], size, ends.or_else(|| all(&["start from source", "goal end to target"]))?].concat())
+    Some([vec![map], size, ends].concat())
 }
 
 pub(super) fn instance(line: &str, maps: &mut MapFiles, options: &PuzzleOptions) -> Result<Instance, String> {
     let costs = Costs::parse(options.word("diagonal"))?;
     // HOG2 prints `MAP: (1, 10)-(13, 11)`, and a spreadsheet may write the optimum with a comma.
-    let spaced = line.replace(")-(", " ");
+    let spaced = line.replace(")-(", " ").replace("->", " ");
     let spaced = if line.contains(['\t', ';']) { spaced.replace(',', ".") } else { spaced };
     let (head, numbers) = split_off_numbers(&spaced);
     let is_whole = |word: &str| word.parse::<u64>().is_ok();
@@ -111,7 +142,7 @@ pub(super) fn instance(line: &str, maps: &mut MapFiles, options: &PuzzleOptions)
     let name = name.trim_matches(|c| is_separator(c) || c == ':');
     let (id, size, ends, optimum) = match numbers[..] {
         [x, y, goal_x, goal_y] => (first, None, [x, y, goal_x, goal_y], None),
-        [_, x, y, goal_x, goal_y] if head.is_empty() => {
+        [_, x, y, goal_x, goal_y] if head.is_empty() && words(&spaced).last().is_some_and(is_whole) => {
             (words(line).next().unwrap_or_default(), None, [x, y, goal_x, goal_y], None)
         }
         [x, y, goal_x, goal_y, optimum] => ("", None, [x, y, goal_x, goal_y], Some(optimum)),

@@ -1,6 +1,7 @@
 //! The files of maps: Moving AI's, or a matrix of 0 and 1.
 
 use super::map::{LONGEST_SIDE, Terrain};
+use crate::formats::instances::innermost;
 use crate::formats::words::{is_separator, number, words};
 use crate::formats::{ReadError, numbered_lines, quoted};
 
@@ -22,6 +23,9 @@ pub(super) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
 
 /// `free` is the digit that is a free cell in a matrix.
 pub(super) fn read(text: &str, free: char) -> Result<Area, ReadError> {
+    if let Some(rows) = innermost(text).filter(|_| text.starts_with('[')) {
+        return matrix((1..).zip(rows.into_iter().map(str::trim)), free);
+    }
     let mut lines =
         lines(text).skip_while(|(_, line)| line.starts_with('#') || line.starts_with("sep=")).peekable();
     if lines.peek().is_some_and(|(_, line)| line.starts_with(['0', '1'])) {
@@ -108,5 +112,5 @@ fn matrix<'t>(rows: impl Iterator<Item = (usize, &'t str)>, free: char) -> Resul
             area.cells.push(if (cell == 1) == (free == '1') { Terrain::Land } else { Terrain::Wall });
         }
     }
-    Ok(area)
+    if area.cells.is_empty() { Err(ReadError::new(FORM)) } else { Ok(area) }
 }

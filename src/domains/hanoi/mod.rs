@@ -1,5 +1,6 @@
 //! The Towers of Hanoi: a move takes the top disk of a peg to an empty peg, or onto a larger disk.
 
+mod by_peg;
 mod lab;
 mod moves;
 mod notation;

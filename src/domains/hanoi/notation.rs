@@ -1,12 +1,11 @@
 //! States as text.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::by_peg::{from_towers, on_one_line, towers};
 use super::{Hanoi, PEGS, USUAL_PEGS, most_disks};
 use crate::catalog::{Instance, InstanceFile, LabDomain, PuzzleOptions, Syntax};
-use crate::formats::instances::innermost;
-use crate::formats::words::{flat_list, number, words};
+use crate::formats::words::{flat_list, number};
 use crate::formats::{ReadError, quoted};
 
 /// The peg of each disk, smallest first.
@@ -28,13 +27,15 @@ pub(super) fn by_peg(places: &[u8], pegs: u8) -> String {
 pub(super) struct Spelling {
     /// The number of the first peg: 0 or 1.
     first_peg: u8,
-    /// Whether a spreadsheet may have dropped leading zeros.
+    /// Whether the size that the user gave restores the leading zeros that a spreadsheet drops.
     may_lack_zeros: bool,
 }
 
 pub(super) fn read(text: &str, file: &str, options: &PuzzleOptions) -> Result<InstanceFile, ReadError> {
+    let text = &on_one_line(text);
     let read = |first_peg| {
-        let spelling = Spelling { first_peg, may_lack_zeros: !file.is_empty() && first_peg == 0 };
+        let may_lack_zeros = !file.is_empty() && first_peg == 0 && options.given("size").is_some();
+        let spelling = Spelling { first_peg, may_lack_zeros };
         let parse = |line: &str, options: &PuzzleOptions| spelling.instance(line, options);
         let is_usual_goal = |instance: &Instance| {
             let (_, places) = instance.of::<Hanoi>().unzip();
@@ -67,7 +68,11 @@ fn refuse_lost_zeros(instances: &[Instance], text: &str) -> Result<(), ReadError
     let states = || instances.iter().filter_map(|it| Some((it.line, it.of::<Hanoi>()?.1)));
     let most = states().map(|(_, places)| places.len()).max().unwrap_or_default();
     let Some((line, short)) = states().find(|(_, places)| places.len() < most) else { return Ok(()) };
-    if states().any(|(_, places)| places.len() > 1 && places[0] == 0) || !text.contains(&by_disk(short)) {
+    // A few digits among long states are lengths or seeds, wherever a zero stands.
+    let are_figures =
+        most > 4 && states().all(|(_, places)| places.len() == most || (places.len() < 4 && places[0] > 0));
+    let has_zero = states().any(|(_, places)| places.len() > 1 && places[0] == 0);
+    if (has_zero && !are_figures) || !text.contains(&by_disk(short)) {
         return Ok(());
     }
     let problem = format!(
@@ -79,10 +84,10 @@ fn refuse_lost_zeros(instances: &[Instance], text: &str) -> Result<(), ReadError
 }
 
 /// A state as it is written.
-struct Written {
-    places: Vec<u8>,
+pub(super) struct Written {
+    pub places: Vec<u8>,
     /// The number of pegs, if the text shows it.
-    pegs: Option<u8>,
+    pub pegs: Option<u8>,
 }
 
 impl Spelling {
@@ -132,7 +137,8 @@ impl Spelling {
         match puzzle.goal().len() {
             same if same == disks => Ok(puzzle),
             other => Err(format!(
-                "there are {disks} disks, but the goal has {other}; if a spreadsheet has dropped leading zeros, give --size"
+                "there are {disks} disks, but the goal has {other}; write the peg of each disk, \
+                 or give --size if a spreadsheet has dropped leading zeros"
             )),
         }
     }
@@ -161,59 +167,12 @@ impl Spelling {
                 .ok_or_else(|| format!("{} is no peg; {FORM}", quoted(word)))
         };
         let mut places: Vec<u8> = digits.iter().map(peg).collect::<Result<_, _>>()?;
-        let is_number = matches!(words[..], [word] if word == "0" || !word.starts_with('0'));
-        if self.may_lack_zeros && is_number && options.given("size").is_some() {
+        // A lone digit more likely names a peg for all the disks.
+        let is_number =
+            matches!(words[..], [word] if word == "0" || (word.len() > 1 && !word.starts_with('0')));
+        if self.may_lack_zeros && is_number {
             places.splice(..0, vec![0; options.integer("size").saturating_sub(places.len())]);
         }
         Ok(Written { places, pegs: None })
     }
-}
-
-/// The disks of each peg from the bottom, if the text lists them so: as HOG2 does, in lists, or under keys.
-fn towers(text: &str) -> Option<Result<Vec<Vec<u64>>, String>> {
-    let disks = |text: &str| -> Result<Vec<u64>, String> {
-        words(text).map(|word| number(word).ok_or_else(|| format!("{} is no disk", quoted(word)))).collect()
-    };
-    if text.trim_matches('"').starts_with("(0)") {
-        let tower = |(peg, tower): (u64, &str)| match tower.split_once(')') {
-            Some((name, rest)) if number(name) == Some(peg) => disks(rest),
-            _ => Err(format!("peg ({peg}) is missing; list every peg, as in (0) 3 1 (1) (2) 2 (3)")),
-        };
-        return Some((0..).zip(text.split('(').skip(1)).map(tower).collect());
-    }
-    if text.starts_with('{') && text.contains(':') {
-        let towers: BTreeMap<String, Vec<u64>> = serde_json::from_str(&text.replace('\'', "\"")).ok()?;
-        let shows_order = |key: &String| key.len() == 1 || key.ends_with(char::is_numeric);
-        return towers.keys().all(shows_order).then(|| Ok(towers.into_values().collect()));
-    }
-    let lists = innermost(text).filter(|lists| lists.len() > 1)?;
-    let towers: Result<Vec<Vec<u64>>, _> = lists.into_iter().map(disks).collect();
-    // A list may as well start at the top. No stack of two disks reads both ways.
-    let is_top_first = |towers: &[Vec<u64>]| towers.iter().all(|tower| tower.is_sorted());
-    let turned = |tower: Vec<u64>| tower.into_iter().rev().collect();
-    Some(
-        towers.map(
-            |towers| if is_top_first(&towers) { towers.into_iter().map(turned).collect() } else { towers },
-        ),
-    )
-}
-
-fn from_towers(towers: Vec<Vec<u64>>) -> Result<Written, String> {
-    if let Some(peg) = towers.iter().position(|tower| !tower.iter().rev().is_sorted()) {
-        return Err(format!(
-            "on peg {peg} a disk lies on a smaller one; list each peg from its largest disk"
-        ));
-    }
-    let pegs = u8::try_from(towers.len()).ok().filter(|pegs| PEGS.contains(pegs));
-    let pegs = pegs.ok_or_else(|| {
-        format!("there must be 3 to 6 pegs, and there are {}; list the empty ones too", towers.len())
-    })?;
-    let mut disks: Vec<(u64, u8)> =
-        (0..).zip(towers).flat_map(|(peg, tower)| tower.into_iter().map(move |disk| (disk, peg))).collect();
-    disks.sort_unstable();
-    let smallest = disks.first().map_or(1, |&(disk, _)| disk.min(1));
-    if !disks.iter().map(|&(disk, _)| disk).eq(smallest..smallest + disks.len() as u64) {
-        return Err(format!("each of the disks 1 to {} must be there once", disks.len()));
-    }
-    Ok(Written { places: disks.into_iter().map(|(_, peg)| peg).collect(), pegs: Some(pegs) })
 }

@@ -25,7 +25,13 @@ impl Pancakes {
     /// The goal has the smallest pancake on top, unless it is given.
     pub(super) fn new(labels: Vec<u64>, goal: Option<&str>) -> Result<Pancakes, String> {
         let sorted = Pancakes { goal: (0..labels.len() as u8).collect(), labels };
-        let Some(goal) = goal else { return Ok(sorted) };
+        let goal = match goal {
+            None | Some("ascending") => return Ok(sorted),
+            Some("descending") => {
+                return Ok(Pancakes { goal: sorted.goal.iter().rev().copied().collect(), ..sorted });
+            }
+            Some(goal) => goal,
+        };
         let ranks = sorted.ranks(&notation::numbers(goal)?).filter(|ranks| sorted.solvability(ranks).is_ok());
         let problem =
             || format!("the goal {} has other pancakes than the stack; give both the same", quoted(goal));
@@ -46,15 +52,17 @@ impl LabDomain for Pancakes {
     type Encoding = Flips<[u8; MOST_PANCAKES]>;
 
     fn options() -> Vec<Parameter> {
-        let canonical = |text: &str| {
-            Ok(notation::numbers(text)?.iter().map(u64::to_string).collect::<Vec<_>>().join(" "))
+        let canonical = |text: &str| match text.to_lowercase().as_str() {
+            "sorted" | "ascending" => Ok("ascending".to_owned()),
+            "descending" => Ok("descending".to_owned()),
+            _ => Ok(notation::numbers(text)?.iter().map(u64::to_string).collect::<Vec<_>>().join(" ")),
         };
         vec![
             Parameter::integer("size", 14, 2..=MOST_PANCAKES, "the pancakes in a stack"),
             Parameter::text(
                 "goal",
                 "",
-                ("a stack, top first", canonical),
+                ("ascending, descending, or a stack", canonical),
                 "a goal other than the sorted stack",
             ),
             walk_option(),
@@ -70,14 +78,14 @@ impl LabDomain for Pancakes {
     }
 
     fn generate(options: &PuzzleOptions, seed: u64) -> Result<Instances, String> {
-        let puzzle = match options.given("goal") {
-            Some(goal) => Pancakes::parse(goal, options)?.of::<Pancakes>().map(|(puzzle, _)| puzzle.clone()),
-            None => None,
-        };
-        let puzzle = Arc::new(
-            puzzle.map_or_else(|| Pancakes::new((0..options.integer("size") as u64).collect(), None), Ok)?,
-        );
-        let size = puzzle.goal.len();
+        let goal = options.given("goal");
+        let mut labels = goal.and_then(|goal| notation::numbers(goal).ok());
+        let size = labels.as_ref().map_or(options.integer("size"), Vec::len);
+        if let Some(given) = options.given("size").filter(|_| options.integer("size") != size) {
+            return Err(format!("the goal has {size} pancakes, but the size is given as {given}"));
+        }
+        labels.iter_mut().for_each(|labels| labels.sort_unstable());
+        let puzzle = Arc::new(Pancakes::new(labels.unwrap_or_else(|| (0..size as u64).collect()), goal)?);
         let walk = options.given("walk").map(|_| options.integer("walk"));
         let mut random = Random::new(seed);
         Ok(Box::new(iter::repeat_with(move || {

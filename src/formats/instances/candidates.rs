@@ -135,12 +135,15 @@ impl<'l, N: Notation> Candidate<'l, N> {
     }
 
     /// Whether a line above the first state is a title, and not a state with a name or a slip. `other` is a state.
-    pub(super) fn is_title(&self, other: &str) -> bool {
+    pub(super) fn is_title(&self, other: &str, other_has_label: bool) -> bool {
         if !is_prose(self.line.whole) {
             return false;
         }
         let signs = |text: &str| text.chars().filter(|sign| sign.is_alphanumeric()).count();
-        let is_alike = signs(&self.text) == signs(other) && self.text.len() < self.line.whole.len();
+        // Among labelled states, one may lack a sign or have one too many.
+        let slack = usize::from(other_has_label && self.state.is_err());
+        let is_alike =
+            signs(&self.text).abs_diff(signs(other)) <= slack && self.text.len() < self.line.whole.len();
         if self.state.is_ok() {
             // `Towers of 2021` has a state within its margins.
             return self.text.len() < self.line.whole.len()

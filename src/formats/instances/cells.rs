@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::names::{self, Field, bare};
+use super::names::{self, Field, Role, bare};
 use super::{Notation, Reader};
 use crate::formats::ReadError;
 use crate::formats::notes::Topic;
@@ -85,7 +85,16 @@ impl<N: Notation> Reader<'_, N> {
         for cell in cells {
             let is_optimum =
                 cell.field == Field::Optimum || cell.name.eq_ignore_ascii_case(self.settings.optimum_column);
-            let is_used = match cell.field {
+            let may_be_moves = self.settings.moves_look_like_states && names::may_mean_moves(cell.name);
+            let is_used = match if may_be_moves { Field::Other } else { cell.field } {
+                // A table may give starts and goals in rows of their own.
+                Field::Other
+                    if names::is_among(&bare(cell.name), "type role kind")
+                        && Role::of(&cell.text).is_known() =>
+                {
+                    record.name = Some(cell.text.to_string());
+                    true
+                }
                 Field::Goal | Field::LikelyGoal if record.has_goal => has_own_goal,
                 Field::Goal | Field::LikelyGoal => match notation.with_goal_text(&record.state, &cell.text) {
                     Ok(state) => {
@@ -138,15 +147,17 @@ impl<N: Notation> Reader<'_, N> {
     }
 }
 
-/// Whether a cell that is no goal is a mistyped one, and not `"final": true`, `"target": 30` or a date under `end`.
+/// Whether a cell that is no goal is a mistyped one, and not `"final": true` or a date under `end`.
 fn is_meant_as_goal(cell: &Cell) -> bool {
     let Cell { name, field, text } = cell;
     let digits = text.matches(char::is_numeric).count();
     if *field == Field::Goal {
-        return cell.truth().is_none() && (digits > 2 || cell.figure().is_none() || text == "0");
+        return cell.truth().is_none();
     }
     let is_year = |run: &str| run.len() == 4 && run.starts_with("20") && run.len() < text.len();
     let is_time = text.contains([':', '.']) || text.split(|c: char| !c.is_numeric()).any(is_year);
-    let may_be_moves = ["solution", "result", "output", "expected"].contains(&&*bare(name));
-    (digits > 3 || (text == "0" && *name != "solved")) && !is_time && !is_prose(text) && !may_be_moves
+    (digits > 3 || (text == "0" && *name != "solved"))
+        && !is_time
+        && !is_prose(text)
+        && !names::may_mean_moves(name)
 }

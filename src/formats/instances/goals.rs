@@ -5,11 +5,10 @@ use super::{Notation, Reader, Record};
 use crate::formats::words::is_prose;
 use crate::formats::{ReadError, quoted};
 
-impl<S> Record<S> {
-    fn role(&self) -> Role {
-        self.name.as_deref().map_or(Role::Index, Role::of)
-    }
+/// So much of a remark is looked through for a goal.
+const MOST_WORDS: usize = 30;
 
+impl<S> Record<S> {
     /// Whether it is called `start` or the like, which is no name.
     pub(super) fn is_called_start(&self) -> bool {
         self.name
@@ -51,7 +50,13 @@ impl<N: Notation> Reader<'_, N> {
     /// is a goal beside a start, but one more to solve beside `easy` and `hard`.
     fn loose_goals(&mut self) -> Vec<(usize, usize, Goal<N::State>)> {
         let mut texts = std::mem::take(&mut self.goals).into_iter().peekable();
-        let roles: Vec<Role> = self.records.iter().map(Record::role).collect();
+        let role = |record: &Record<N::State>| match &record.name {
+            Some(name) if self.settings.moves_look_like_states && names::may_mean_moves(name) => {
+                Role::Unknown
+            }
+            name => name.as_deref().map_or(Role::Index, Role::of),
+        };
+        let roles: Vec<Role> = self.records.iter().map(role).collect();
         let named = roles.iter().filter(|role| role.may_be_goal()).count();
         let are_goals = (1..roles.len()).contains(&named)
             && (!roles.contains(&Role::Unknown) || self.records.iter().any(Record::is_called_start))
@@ -111,28 +116,21 @@ impl<N: Notation> Reader<'_, N> {
         }
         let mut stated = Vec::new();
         for (line, remark) in &self.remarks {
-            let labelled = names::split_label(remark).filter(|(label, _)| Role::of(label).may_be_goal());
-            let first = &self.records[0].state;
-            let mention = mentioned(remark, self.settings.goal_names)
-                .filter(|name| *name != self.settings.goal_names[0]);
-            let remedy = match (labelled, mention) {
-                (Some((_, text)), _)
-                    if self.records.iter().any(|it| notation.with_goal_text(&it.state, text).is_ok()) =>
-                {
-                    stated.push((
-                        self.records.partition_point(|it| it.line <= *line),
-                        *line,
-                        Goal::Text(text.to_owned()),
-                    ));
+            let place = self.records.partition_point(|record| record.line <= *line);
+            let nearest = &self.records[place.saturating_sub(1)].state;
+            let is_goal = |text: &&str| notation.with_goal_text(nearest, text).is_ok();
+            let said = said_of_goal(remark);
+            let names = self.settings.goal_names;
+            let remedy = match (said, mentioned(remark, names)) {
+                (Some(text), _) if is_goal(&text) => {
+                    stated.push((place, *line, Goal::Text(text.to_owned())));
                     continue;
                 }
-                (_, Some(name)) if notation.with_goal_text(first, name).is_ok() => {
-                    format!(
-                        "give --goal {name} if that is the goal, and --goal {} if not",
-                        self.settings.goal_names[0]
-                    )
+                (_, Some(name)) if name == names[0] => continue,
+                (_, Some(name)) if is_goal(&name) => {
+                    format!("give --goal {name} if that is the goal, and --goal {} if not", names[0])
                 }
-                (Some((label, text)), _) if Role::of(label) == Role::Goal && !is_prose(text) => {
+                (Some(text), _) if may_describe_state(text) => {
                     "write it as `goal: STATE`, or give --goal".to_owned()
                 }
                 _ => continue,
@@ -141,6 +139,25 @@ impl<N: Notation> Reader<'_, N> {
         }
         self.assign(&stated, notation)
     }
+}
+
+/// What follows the word for a goal in a remark such as `Eight puzzles (goal: 012345678)`.
+fn said_of_goal(remark: &str) -> Option<&str> {
+    let is_label = |label: &str| Role::of(label) == Role::Goal && !label.eq_ignore_ascii_case("final");
+    let clauses = remark.match_indices([' ', '(']).map(|(at, _)| &remark[at + 1..]).take(MOST_WORDS);
+    let inner = clauses.filter(|clause| clause.contains(|c: char| c.is_numeric() || ":=".contains(c)));
+    let (_, text) = [remark]
+        .into_iter()
+        .chain(inner)
+        .filter_map(names::split_label)
+        .find(|(label, _)| is_label(label))?;
+    Some(text.trim().trim_start_matches("is ").trim_end_matches([')', '.']))
+}
+
+/// Whether a text that is no goal may be meant as one, and not as the purpose of the file.
+fn may_describe_state(text: &str) -> bool {
+    const WORDS: &str = "blank peg pegs rod disks descending reversed spiral top bottom largest smallest";
+    !is_prose(text) || names::words(text).iter().any(|word| names::is_among(word, WORDS))
 }
 
 /// The one of `names` that stands anywhere in a text.

@@ -7,6 +7,7 @@ use csv::StringRecord;
 use super::cells::Cell;
 use super::names::{self, Field, Role, bare};
 use super::room::MAX_LINE_BYTES;
+use super::statements::key_of;
 use super::table::{cells_of, rows, tidied};
 use super::{Notation, is_state};
 use crate::formats::words::{is_prose, number};
@@ -138,7 +139,9 @@ impl Header {
                 && is_long
                 && matches!(field, Field::Other | Field::Name)
                 && !names[at].is_empty();
-            (is_named || is_free) && is_state(notation, before_comment(text))
+            // `disks,pegs` above `10,4`
+            let is_setting = text.len() < 3 && !matches!(notation.told(&key_of(name), text), Ok(None));
+            (is_named || is_free) && !is_setting && is_state(notation, before_comment(text))
         };
         let preference = |&at: &usize| names::preference(cells[at].field, &cells[at].text);
         (0..names.len()).filter(may_hold).min_by_key(preference).map(|at| vec![at])
@@ -159,10 +162,17 @@ fn stem(name: &str) -> &str {
     name.trim_end_matches(|c: char| c.is_ascii_digit())
 }
 
-/// Whether two names are such as `t1` and `t2`.
+/// Whether two names are neighbours in a run such as `t1,t2`, `r1c3,r2c1`, `0,1` or `a,b`.
 fn follows(left: &str, right: &str) -> bool {
-    let [first, second] = [left, right].map(|name| number(&name[stem(name).len()..]));
-    stem(left) == stem(right) && first.is_some_and(|first| second == first.checked_add(1))
+    let letters = |name| str::chars(name).filter(|sign| !sign.is_ascii_digit());
+    match (number(left), left.as_bytes(), right.as_bytes()) {
+        (Some(first), ..) => number(right) == first.checked_add(1),
+        (_, &[first], &[second]) => first.is_ascii_alphabetic() && second == first + 1,
+        _ => {
+            [left, right].iter().all(|name| stem(name) != *name && is_name(stem(name)))
+                && letters(left).eq(letters(right))
+        }
+    }
 }
 
 fn is_name(cell: &str) -> bool {

@@ -136,6 +136,7 @@ impl<N: Notation> Json<'_, '_, '_, N> {
             self.frame(&rows, line, notation, depth)?;
             return Ok(notation.clone());
         }
+        let members = &self.with_settings_lifted(members, notation);
         let cell = |(name, value): &'_ Member<'_>| {
             // `boards`, `goals` and `lengths` hold several.
             let field = match (Field::of(name), name.strip_suffix('s')) {
@@ -161,8 +162,10 @@ impl<N: Notation> Json<'_, '_, '_, N> {
         }
         // An object without states may give the goal of those around it, if it is a row and not part of one.
         for cell in cells {
-            let is_goal =
-                cell.text.len() > 4 && (cell.field == Field::Goal || is_state(&notation, &cell.text));
+            let is_goal = match cell.field {
+                Field::Goal => !["true", "false"].contains(&&*cell.text),
+                _ => cell.text.len() > 4 && is_state(&notation, &cell.text),
+            };
             if cell.field.is_goal() && is_goal && depth < 3 {
                 self.reader.add_goal(line, &cell.text);
             } else {
@@ -170,6 +173,28 @@ impl<N: Notation> Json<'_, '_, '_, N> {
             }
         }
         Ok(notation)
+    }
+
+    /// The members, with those of an inner object such as `"config": {"goal": "snail"}` in its place.
+    fn with_settings_lifted<'v>(&self, members: &[Member<'v>], notation: &N) -> Vec<Member<'v>> {
+        let is_setting = |(key, value): &Member| {
+            Field::of(key) == Field::Goal
+                || !matches!(self.reader.told(notation, key, &value.text()), Ok(None))
+        };
+        let may_be_start = |member: &Member| {
+            member.1.has_objects()
+                || (!is_setting(member)
+                    && member.1.looks_like_state()
+                    && Field::of(member.0.trim_end_matches('s')) != Field::Other)
+        };
+        let lifted = |member: &Member<'v>| {
+            let inner = member
+                .1
+                .members()
+                .filter(|inner| inner.iter().any(is_setting) && !inner.iter().any(may_be_start));
+            inner.filter(|_| !Field::of(&member.0).is_goal()).unwrap_or_else(|| vec![member.clone()])
+        };
+        members.iter().flat_map(lifted).collect()
     }
 
     /// Reads the rows of a table. If its columns are only numbered, each row is a line of plain text.

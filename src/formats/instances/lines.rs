@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::names::{self, Role};
 use super::room::{MAX_LINE_BYTES, too_long};
 use super::{Margins, Notation, is_state, lists};
-use crate::formats::words::{is_prose, offset, words};
+use crate::formats::words::{is_prose, offset, sole_number, words};
 use crate::formats::{ReadError, before_comment};
 
 /// Each level of a list is looked through anew, so depth costs time as well as stack.
@@ -105,7 +105,9 @@ impl<'t, N: Notation> Scanner<'t, '_, N> {
             self.next.follows_empty_line = true;
             return Ok(end);
         }
-        let has_parts = line.contains([':', '=', '>', '→', '[', '(', '{']) || starts_with_word(line);
+        let has_parts = line.contains([':', '=', '>', '→', '[', '(', '{'])
+            || starts_with_word(line)
+            || line.contains("oal ");
         if !has_parts || is_state(self.notation, line) {
             self.push(line, line)?;
         } else if self.has_list_to_open(line) {
@@ -116,8 +118,13 @@ impl<'t, N: Notation> Scanner<'t, '_, N> {
             self.next.label = Some("goal");
             self.push(goal, goal)?;
         } else if let Some(at) = names::inner_goal_label(line) {
-            self.labelled(&line[..at])?;
-            self.labelled(&line[at..])?;
+            let is_bracketed = line[..at].ends_with('(');
+            self.labelled(line[..at].trim_end_matches('('))?;
+            self.labelled(if is_bracketed {
+                line[at..].trim_end().trim_end_matches(')')
+            } else {
+                &line[at..]
+            })?;
         } else {
             self.labelled(line)?;
         }
@@ -133,6 +140,15 @@ impl<'t, N: Notation> Scanner<'t, '_, N> {
 
     fn labelled(&mut self, line: &'t str) -> Result<(), ReadError> {
         let Some((label, rest)) = names::split_label(line) else { return self.push(line, line) };
+        // `Puzzle 1000` is a caption.
+        if sole_number(rest).is_some()
+            && rest.starts_with(' ')
+            && line.trim().len() == label.len() + rest.trim_end().len()
+            && !is_state(self.notation, rest)
+        {
+            self.next.label = Some(line.trim());
+            return self.push(line, "");
+        }
         self.next.label = Some(label);
         self.push(line, if words(rest).next().is_some() { rest } else { "" })
     }

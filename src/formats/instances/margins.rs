@@ -116,7 +116,12 @@ fn halve<'l, N: Notation>(candidate: &mut Candidate<'l, N>) -> Option<Candidate<
         let [name, first, _] = line.cut(Cut { before, after: after + half });
         let [_, second, rest] = line.cut(Cut { before: before + half, after });
         let (start, goal) = (candidate.notation.state(first).ok()?, candidate.notation.state(second).ok()?);
-        let is_pair = first.len() > 2 && candidate.notation.with_goal(&start, &goal).is_ok();
+        // With a margin to spare, a line of single numbers has halves by chance.
+        let is_evident = before + after == 0
+            || half == 1
+            || line.shows(Cut { before, after: after + half })
+            || candidate.notation.margins(first) == Margins::BySize;
+        let is_pair = is_evident && first.len() > 2 && candidate.notation.with_goal(&start, &goal).is_ok();
         is_pair.then(|| (name, first, start, candidate.second(second, goal, rest)))
     });
     let (name, text, start, second) = halves?;

@@ -98,6 +98,8 @@ pub(crate) struct Settings<'a> {
     pub optimum_column: &'a str,
     /// Whether a short first line is a count or a size even if it could be a state.
     pub prefers_headings: bool,
+    /// Whether the moves of a solution may pass for a state, as the flips of pancakes do.
+    pub moves_look_like_states: bool,
     /// Whether the states are start, goal, start, goal.
     pub pairs: Option<bool>,
     /// Whether the user has given the goal.

@@ -8,7 +8,7 @@ const START: &str = "initialstate startstate initialboard startboard start board
 
 /// Words that say only that a state follows, or how a program declares one.
 const FILLERS: &str = "board state config configuration position pos grid tiles stack pancakes tower towers pegs \
-                       disks matrix mat node layout pattern order arrangement puzzle permutation perm list array \
+                       peg rod disks matrix mat node layout pattern order arrangement puzzle permutation perm list array \
                        arr vector vec tuple np numpy torch tensor int const let var val static new self the is of \
                        my enter estado zustand";
 const STARTS: &str = "start starting initial init begin beginning source src from input current scramble \
@@ -16,12 +16,12 @@ const STARTS: &str = "start starting initial init begin beginning source src fro
 const GOALS: &str = "goal target final";
 /// Words that mark a goal beside a start, but may also be a name or hold something else.
 const LIKELY_GOALS: &str = "end ending finish finished solved solution desired destination dest dst to objective \
-                            expected wanted terminal result output tgt ziel objetivo meta objectif";
+                            expected wanted terminal result output tgt ziel objetivo objectif";
 
 /// No label is longer, so the lines of large states need not be looked through.
 pub(super) const LONGEST_LABEL: usize = 60;
 
-fn is_among(word: &str, list: &str) -> bool {
+pub(super) fn is_among(word: &str, list: &str) -> bool {
     list.split(' ').any(|known| known == word)
 }
 
@@ -128,15 +128,19 @@ impl Field {
         let counts_moves = ["len", "move", "step", "depth", "flip"].iter().any(|unit| bare.contains(unit));
         // A number in the name, as in `optimum_diag1.5`, is a condition.
         let is_optimal = bare.starts_with("optim") && !bare.contains(char::is_numeric);
+        let is_cost = |word: &String| {
+            word.starts_with("optim") || is_among(word, "cost value solution sol path distance dist")
+        };
         match Role::of(name) {
             Role::Start => Field::Start(usize::MAX),
             Role::Goal => Field::Goal,
             Role::LikelyGoal => Field::LikelyGoal,
             _ if (is_optimal && counts_moves) || is("length len depth solutionlength") => Field::Length,
-            _ if is_optimal => Field::Optimum,
+            _ if is_optimal && words(name).iter().all(is_cost) => Field::Optimum,
             _ if is("moves") => Field::Moves,
-            _ if is("id name label index idx no nr number title boardid puzzleid instanceid unnamed0")
-                || matches!(name.trim(), "" | "#")
+            _ if is(
+                "id name label index idx no nr number run title boardid puzzleid instanceid unnamed0",
+            ) || matches!(name.trim(), "" | "#")
                 || words(name).last().is_some_and(|last| is_among(last, "id index name number")) =>
             {
                 Field::Name
@@ -161,12 +165,17 @@ impl Field {
 /// The order in which columns or keys are tried as the start. A short value may be an id that only passes for a state.
 pub(super) fn preference(field: Field, value: &str) -> impl Ord + use<> {
     const LONGER_THAN_AN_ID: usize = 5;
-    (!field.is_start(), std::cmp::Reverse(value.len().min(LONGER_THAN_AN_ID)), field)
+    (!field.is_start(), field == Field::Name, std::cmp::Reverse(value.len().min(LONGER_THAN_AN_ID)), field)
 }
 
 /// Whether a column that could hold starts may as well hold their names.
 pub(super) fn may_hold_names(heading: &str) -> bool {
     is_among(&bare(heading), "instance problem puzzle case test example")
+}
+
+/// Whether a word for a goal may as well stand for the moves that lead there.
+pub(super) fn may_mean_moves(name: &str) -> bool {
+    is_among(&bare(name), "solution result output expected")
 }
 
 /// Whether a key is a slip of the pen for a name of a start.
@@ -218,11 +227,12 @@ pub(super) fn split_label(line: &str) -> Option<(&str, &str)> {
 
 /// Where a goal's label starts on a line that has a state before it: `start: 1 2/0 3 goal: 0 1/2 3`.
 pub(super) fn inner_goal_label(line: &str) -> Option<usize> {
-    let sign = line.rfind([':', '='])?;
-    let before = line[..sign].trim_end_matches(|c: char| c.is_alphabetic() || c == ' ' || c == '_');
-    let label = line[before.len()..sign].trim_start_matches([' ', '_', 'x', 'X']);
+    let word = || line.rfind("goal ").or(line.rfind("Goal ")).map(|at| at + "goal".len());
+    let end = line.rfind([':', '=']).or_else(word)?;
+    let before = line[..end].trim_end_matches(|c: char| c.is_alphabetic() || c == ' ' || c == '_');
+    let label = line[before.len()..end].trim_start_matches([' ', '_', 'x', 'X']);
     let has_state = before.bytes().filter(u8::is_ascii_digit).count() > 1;
-    (has_state && Role::of(label).may_be_goal()).then(|| sign - label.len())
+    (has_state && Role::of(label).may_be_goal()).then(|| end - label.len())
 }
 
 /// The one of `names` that a text spells.

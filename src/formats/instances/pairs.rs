@@ -4,10 +4,15 @@ use super::{Notation, Reader, Record, names};
 use crate::formats::{ReadError, quoted};
 
 impl<S> Record<S> {
-    /// Whether nothing beside it shows that it is an instance of its own.
+    /// Whether no header, key or length shows that it is an instance of its own.
     fn is_bare(&self) -> bool {
-        let has_id = self.name.as_ref().is_some_and(|name| name.contains(char::is_numeric));
-        self.layout.is_plain && !self.has_goal && self.length.is_none() && !has_id
+        self.layout.is_plain && !self.has_goal && self.length.is_none()
+    }
+
+    /// The letters of its name, if that has a number too, as `Case 1` and `7` have.
+    fn series(&self) -> Option<String> {
+        let name = self.name.as_ref().filter(|name| name.contains(char::is_numeric))?;
+        Some(name.matches(char::is_alphabetic).collect())
     }
 }
 
@@ -52,11 +57,15 @@ impl<N: Notation> Reader<'_, N> {
         };
         let tasks = || pairs.iter().map(|[start, goal]| notation.with_goal(&start.state, &goal.state));
         let are_bare = self.records.iter().all(Record::is_bare);
-        if self.settings.has_goal || !are_bare || first_goal.is_called_start() {
+        let is_one_series = first_goal.series().is_some() && first_goal.series() == first_start.series();
+        if self.settings.has_goal || !are_bare || is_one_series || first_goal.is_called_start() {
             return Ok(false);
         }
         let share_label = first_goal.name.as_ref().is_some_and(|label| !names::is_plain_name(label))
-            && pairs.iter().all(|[_, goal]| goal.name == first_goal.name);
+            && pairs.iter().all(|[_, goal]| {
+                goal.name == first_goal.name
+                    || (goal.series().is_some() && goal.series() == first_goal.series())
+            });
         if share_label && tasks().all(|task| task.is_ok()) {
             return Err(self.two_readings(first_goal));
         }
@@ -71,7 +80,8 @@ impl<N: Notation> Reader<'_, N> {
             && first_goal.name.is_none()
             && !first_goal.layout.has_heading
             && (first_start.layout.has_several_lines || first_start.layout.has_heading || none_is_solvable());
-        let may_be_pairs = (are_goals || share_goal || is_exercise)
+        let are_cases = pairs.iter().all(|[start, goal]| start.series().is_some() && goal.name.is_none());
+        let may_be_pairs = (are_goals || are_cases || share_goal || is_exercise)
             && pairs.iter().any(|[start, goal]| start.state != goal.state)
             && tasks().all(|task| task.is_ok_and(|task| notation.may_be_solvable(&task)));
         if may_be_pairs && !(are_goals && none_is_solvable()) {

@@ -19,7 +19,8 @@ impl<N: Notation> Reader<'_, N> {
         titles.iter().for_each(|title| self.take_title(title.number, title.whole));
         self.records.reserve(states.len());
         for Candidate { line, label, text, after, state, layout, is_goal, .. } in states {
-            if is_goal {
+            // `8-puzzles with goal 012345678`
+            if is_goal || label.is_some_and(|label| label.ends_with(" goal")) {
                 self.add_goal(line.number, &text);
                 continue;
             }
@@ -28,6 +29,7 @@ impl<N: Notation> Reader<'_, N> {
                 names::trimmed(after).filter(|it| length.is_none() && !it.starts_with("dtype"))
             {
                 self.notes.name(Topic::Remark, line.number, remark);
+                self.remarks.push((line.number, remark.to_owned()));
             }
             let name = label.map(str::to_owned);
             self.records.push(Record { name, length, layout, ..Record::new(state?, line.number) });
@@ -52,9 +54,11 @@ impl<N: Notation> Reader<'_, N> {
         let at =
             lines.iter().take_while(|line| is_prose(line.whole) && !is_state(notation, line.text)).count();
         let Some([first, .., last]) = lines.get(at..) else { return usual };
-        let is_short = first.text.trim_matches(names::is_padding).len()
-            < last.whole.trim().len().max(lines[at + 1].whole.trim().len());
-        let may_count = is_short && first.label.is_none() && !first.text.trim_start().starts_with('0');
+        let digits = first.text.trim_matches(names::is_padding);
+        let is_short = [last, &lines[at + 1]]
+            .iter()
+            .any(|line| digits.len() < line.whole.trim_matches(names::is_padding).len());
+        let may_count = is_short && first.label.is_none() && !digits.starts_with('0');
         let is_heading =
             |parts: &Parts<N>| parts.states.first().is_some_and(|state| state.layout.has_heading);
         let count = sole_number(first.text).filter(|_| may_count && !usual.as_ref().is_ok_and(is_heading));
@@ -75,6 +79,8 @@ impl<N: Notation> Reader<'_, N> {
             self.settings.pairs.get_or_insert(false);
         } else if count.checked_mul(2) == Some(all) {
             self.settings.pairs.get_or_insert(true);
+        } else if digits.len() > 2 && usual.is_ok() {
+            return usual;
         } else {
             let noun = self.settings.noun;
             let problem = format!(
@@ -95,7 +101,7 @@ impl<N: Notation> Reader<'_, N> {
         let starts = || parts.states.iter().filter(|it| !it.is_goal);
         let model =
             starts().rfind(|it| it.state.is_ok()).or_else(|| starts().rfind(|it| !is_prose(it.line.whole)));
-        let model = model.map(|it| it.text.to_string());
+        let model = model.map(|it| (it.text.to_string(), it.label.is_some()));
         let mut is_above_states = true;
         let mut states = Vec::with_capacity(parts.states.len());
         for candidate in parts.states {
@@ -103,7 +109,8 @@ impl<N: Notation> Reader<'_, N> {
             let is_repeated =
                 || candidate.state.is_err() && parts.titles.iter().take(20).any(|it| it.whole == whole);
             if !candidate.is_goal
-                && (is_above_states && model.as_ref().is_some_and(|model| candidate.is_title(model))
+                && (is_above_states
+                    && model.as_ref().is_some_and(|(text, has_label)| candidate.is_title(text, *has_label))
                     || is_repeated())
             {
                 parts.titles.push(candidate.line);

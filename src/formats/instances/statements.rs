@@ -2,18 +2,23 @@
 
 use std::borrow::Cow;
 
-use super::names::{self, LONGEST_LABEL, Role, bare};
+use super::names::{self, LONGEST_LABEL, bare, is_among};
 use super::{Notation, Reader, is_state, lines};
 use crate::formats::words::{is_prose, number, words};
 use crate::formats::{ReadError, before_comment, numbered_lines, quoted};
 
 /// Keys and values that name rules which no puzzle here has.
-const OTHER_RULES: [(&str, &str); 4] = [
+const OTHER_RULES: [(&str, &str); 6] = [
     ("metric", "mtm multitile"),
-    ("neighbours neighbors connectivity", "4 four"),
+    ("neighbours neighbors connectivity", "4 four 4connected"),
+    ("diagonal diagonals allowdiagonal", "no false"),
     ("cutcorners cornercutting", "true yes"),
     ("burnt burned", "true yes"),
+    ("cost", "heavy inverse weighted"),
 ];
+
+/// The same, as the words of a title or a comment.
+const OTHER_RULE_WORDS: &str = "multitile 4connected fourconnected burnt burned bottomtotop bottomfirst";
 
 /// A title stands no further down than this.
 const TITLE_LINES: usize = 20;
@@ -25,12 +30,13 @@ struct Statement {
 }
 
 /// The key that a name stands for.
-fn key_of(name: &str) -> String {
+pub(super) fn key_of(name: &str) -> String {
     let key = bare(name);
     let counted = ["numberof", "num", "n"].into_iter().filter_map(|prefix| key.strip_prefix(prefix));
     let same = |key: &str| match key {
         "shape" | "disks" | "discs" | "pancakes" => Some("size"),
-        "pegs" | "rods" => Some("pegs"),
+        "pegs" | "rods" | "towers" | "pegcount" => Some("pegs"),
+        "diagonalcost" => Some("diagonal"),
         "height" | "rows" => Some("rows"),
         "width" | "cols" => Some("columns"),
         "domain" | "variant" | "kind" | "type" | "puzzletype" => Some("puzzle"),
@@ -47,28 +53,41 @@ impl<N: Notation> Reader<'_, N> {
             return Ok(None);
         }
         let (key, word) = (key_of(name), bare(value));
-        let is_among = |word: &str, list: &str| list.split(' ').any(|known| known == word);
-        if OTHER_RULES.iter().any(|(keys, values)| is_among(&key, keys) && is_among(&word, values)) {
+        if key == "puzzle" {
+            return Ok(self.names_own_puzzle(value, "")?.then(|| notation.clone()));
+        }
+        let told = notation.told(&key, value)?;
+        if told.is_none()
+            && OTHER_RULES.iter().any(|(keys, values)| is_among(&key, keys) && is_among(&word, values))
+        {
             return Err(format!(
-                "the file says that {} is {}, and slidelab has no such rule",
-                key,
+                "the file says that {key} is {}, and this puzzle has no such rule",
                 quoted(value)
             ));
         }
-        if key != "puzzle" {
-            return notation.told(&key, value);
+        Ok(told)
+    }
+
+    /// Whether a text names the puzzle that is being read. It is an error if it names another that is not `ignored`, or
+    /// a rule that none has.
+    fn names_own_puzzle(&self, text: &str, ignored: &str) -> Result<bool, String> {
+        let words: Vec<String> =
+            text.split(|c: char| !c.is_alphanumeric()).map(bare).filter(|it| !it.is_empty()).collect();
+        if words.iter().any(|word| is_among(word, "no not non false without")) {
+            return Ok(false);
         }
-        let words = names::words(value);
-        let is_named = |puzzle: &&&str| {
-            words.iter().any(|word| word.strip_suffix('s').unwrap_or(word) == puzzle.trim_end_matches('s'))
-        };
+        let phrases = || (1..=3).flat_map(|length| words.windows(length)).map(<[String]>::concat);
+        let is_named =
+            |puzzle: &str| phrases().any(|it| it.trim_end_matches('s') == bare(puzzle).trim_end_matches('s'));
         let own = self.settings.puzzle;
-        match self.settings.puzzles.iter().find(is_named) {
-            _ if is_named(&&own) || value == own => Ok(Some(notation.clone())),
-            Some(other) => {
+        if phrases().any(|phrase| is_among(&phrase, OTHER_RULE_WORDS) && !bare(own).contains(&phrase)) {
+            return Err(format!("the file says {}, and this puzzle has no such rule", quoted(text)));
+        }
+        match self.settings.puzzles.iter().find(|&&other| !is_among(other, ignored) && is_named(other)) {
+            Some(other) if !is_named(own) => {
                 Err(format!("the file says {other}, but this is read as {own}; give --puzzle {other}"))
             }
-            None => Ok(None),
+            _ => Ok(is_named(own)),
         }
     }
 
@@ -93,8 +112,13 @@ impl<N: Notation> Reader<'_, N> {
             {
                 let stated = self.stated(content, line, notation).map_err(on_line)?;
                 taken.extend(stated.is_some().then_some(line));
-                said.extend(stated);
-                said.extend(self.mentioned(content, line, notation).map_err(on_line)?);
+                match stated {
+                    Some(stated) => said.push(stated),
+                    None if is_prose(content) => {
+                        said.extend(self.mentioned(content, line, notation).map_err(on_line)?)
+                    }
+                    None => {}
+                }
             }
             let comment = whole[before_comment(&whole).len()..]
                 .trim_matches(|c| "#/".contains(c) || names::is_padding(c));
@@ -102,7 +126,9 @@ impl<N: Notation> Reader<'_, N> {
             if !comment.is_empty() && !comment.starts_with("slidelab ") {
                 self.remarks.push((line, comment.to_owned()));
                 if is_short(comment) {
-                    said.extend(self.stated(comment, line, notation).map_err(on_line)?);
+                    // `n` may as well count the instances.
+                    let stated = self.stated(comment, line, notation).map_err(on_line)?;
+                    said.extend(stated.filter(|_| !comment.starts_with(['n', 'N']) || comment.len() > 8));
                     said.extend(self.mentioned(comment, line, notation).map_err(on_line)?);
                 }
             }
@@ -157,17 +183,32 @@ impl<N: Notation> Reader<'_, N> {
         Ok(is_statement.then(|| Statement { line, key, value: value.to_owned() }))
     }
 
-    /// The statement within a title or a comment, such as `Torus boards` or `Towers on 3 pegs`.
-    fn mentioned(&self, text: &str, line: usize, notation: &N) -> Result<Option<Statement>, String> {
-        let words: Vec<&str> = words(text).filter(|_| is_prose(text)).collect();
-        // `grid` may only mean a board.
-        let mut telling = words.iter().filter(|word| Role::of(word.trim_end_matches('s')) != Role::Start);
-        if let (Some(name), None) = (telling.next(), telling.next()) {
-            self.told(notation, "puzzle", name)?;
+    /// The statements within a title or a comment, such as `Torus boards`, `Towers on 3 pegs` or `disks=4 pegs=3`.
+    fn mentioned(&self, text: &str, line: usize, notation: &N) -> Result<Vec<Statement>, String> {
+        // These two words have other meanings.
+        self.names_own_puzzle(text, "grid slide")?;
+        let spaced = text.replace([':', '='], " = ").replace("-peg", " pegs");
+        let words: Vec<&str> = words(&spaced).collect();
+        let in_digits = |word: &str| {
+            let spelt = ["three", "four", "five", "six"].iter().position(|it| word.eq_ignore_ascii_case(it));
+            spelt.map(|at| at as u64 + 3).or(number(word))
+        };
+        let mut said = Vec::new();
+        for (at, &word) in words.iter().enumerate().skip(1) {
+            let clauses = match (word, words.get(at + 1)) {
+                ("=", Some(value)) => [1, 2]
+                    .map(|length| Some(format!("{}: {value}", words[at.checked_sub(length)?..at].join(" ")))),
+                (_, next) if is_among(&bare(word), "pegs rods") && next != Some(&"=") => {
+                    [in_digits(words[at - 1]).map(|count| format!("pegs: {count}")), None]
+                }
+                _ => continue,
+            };
+            for clause in clauses.into_iter().flatten() {
+                // A size among other words may be that of the file.
+                said.extend(self.stated(&clause, line, notation)?.filter(|it| it.key != "size"));
+            }
         }
-        let counted =
-            words.array_windows().find(|[count, name]| number(count).is_some() && key_of(name) == "pegs");
-        counted.map_or(Ok(None), |[count, name]| self.stated(&format!("{name}: {count}"), line, notation))
+        Ok(said)
     }
 }
 

@@ -15,7 +15,9 @@ fn row<'t>(line: &Line<'t>) -> Option<Vec<&'t str>> {
         Some(&[inside]) => inside,
         Some(_) => return None,
     };
-    (!text.contains('/')).then(|| tiles::split(text))
+    // A long word is a name or a whole board.
+    let is_long = |word: &&str| word.len() > 3 && Symbol::of(word).is_none();
+    (!text.contains('/')).then(|| tiles::split(text)).filter(|row| !row.iter().any(is_long))
 }
 
 /// The first line's row, and those that may continue it.
@@ -44,9 +46,9 @@ pub(super) fn height(lines: &[Line], options: ReadOptions) -> usize {
         return 1;
     }
     let is_tile = |line: &&Line| matches!(tiles::words(line.text)[..], [word] if word.len() < 4 && Symbol::of(word).is_some());
-    let column = lines.iter().take(Shape::MAX_CELLS).take_while(is_tile).count();
-    if column == lines.len() && is_board(lines, options) {
-        return column;
+    let cells = options.size.map_or(lines.len().isqrt().pow(2), Shape::cells);
+    if cells == lines.len() && lines.iter().all(|line| is_tile(&line)) && is_board(lines, options) {
+        return cells;
     }
     let has_numbers = |row: Vec<&str>| symbols(&row).any(|symbol| matches!(symbol, Symbol::Number(1..)));
     if options.kind == PuzzleKind::Slide && (options.colours || !rows(lines).take(2).any(has_numbers)) {
@@ -97,6 +99,7 @@ pub(super) fn size_line(lines: &[Line], options: ReadOptions) -> Option<Shape> {
         _ => return None,
     };
     let rest = &lines[1 + usize::from(below.text.is_empty())..];
+    let rest = &rest[..rest.len().min(size.cells() + 1)];
     let text = joined(rest.get(..height(rest, options))?);
     if let Ok(below) = state::read(&text, options.of_size(Some(size))) {
         return [size, size.transposed()].contains(&below.board.shape()).then_some(size);

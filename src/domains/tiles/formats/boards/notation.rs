@@ -94,11 +94,9 @@ impl Notation for Tiles {
         let told = match (key, number) {
             ("size", _) => {
                 let listed = || words(value).collect::<Vec<_>>().join("x").parse().ok();
-                // A lone number may be a side, the cells or the tiles, and the board itself shows which.
-                let is_short = number.is_some() && value.len() < 5;
-                let Some(size) = value.parse().ok().or_else(listed).filter(|_| !is_short) else {
-                    return Ok(is_short.then_some(*self));
-                };
+                // A lone number may be a side, the cells or the boards.
+                let size = value.parse().ok().or_else(listed).filter(|_| number.is_none());
+                let Some(size) = size else { return Ok(None) };
                 self.of_size(size)?
             }
             ("rows" | "columns", Some(side)) => {

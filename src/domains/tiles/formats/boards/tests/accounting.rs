@@ -143,6 +143,10 @@ fn what_a_file_says_of_its_puzzle_or_goal_is_not_passed_over() {
         ("# Torus boards\n$S", "give --puzzle torus"),
         ("board,length,cost\n$S,2,heavy", "give --cost heavy"),
         ("metric: multi-tile\n$S", "no such rule"),
+        ("# goal: blank top-left\n$S", "speaks of a goal"),
+        ("123406758 blank-first", "give --goal blank-first"),
+        ("Case 1\n$1\n\n8 6 7\n2 5 4\n3 0 1", "--pairs"),
+        ("s1: $S\ng1: $G\ns2: 123456708\ng2: $G", "--pairs"),
         ("size: 2x4\n$S", "the board is 3x3"),
         ("5\n$S", "5 is neither the size"),
     ];

@@ -28,6 +28,10 @@ fn every_spelling_of_a_small_board() {
         "123406758",
         "123 406 758",
         "123406758.0",
+        "r1c1,r1c2,r1c3,r2c1,r2c2,r2c3,r3c1,r3c2,r3c3\n1,2,3,4,0,6,7,5,8",
+        "a,b,c,d,e,f,g,h,i\n1,2,3,4,0,6,7,5,8",
+        "# Final\n# goal: find the fewest moves\n123406758",
+        "N = 8\n1 2 3\n4 0 6\n7 5 8",
         "1.23406758E+08",
         "1 2 3 4 x 6 7 5 8",
         "1-2-3-4-X-6-7-5-8",
@@ -101,6 +105,11 @@ fn boards_are_told_apart() {
         ("3 2\n3 2\n1 0\n4 5", &["3 2/1 0/4 5"]),
         ("12\n30", &["1 2/3 0"]),
         ("FIN/AL.\nGOAL./", &["FIN/AL.", "GOAL."]),
+        ("easy 123406758\nhard 867254301", &["1 2 3/4 0 6/7 5 8", "8 6 7/2 5 4/3 0 1"]),
+        ("1 123406758 2\n2 867254301 31", &["1 2 3/4 0 6/7 5 8", "8 6 7/2 5 4/3 0 1"]),
+        ("1) 123406758\n2) 867254301", &["1 2 3/4 0 6/7 5 8", "8 6 7/2 5 4/3 0 1"]),
+        ("0001 123406758 58\n0002 123456708 8", &["1 2 3/4 0 6/7 5 8", "1 2 3/4 5 6/7 0 8"]),
+        ("Puzzle 999\n1 2\n3 0\nPuzzle 1000\n1 2\n0 3", &["1 2/3 0", "1 2/0 3"]),
         ("2/0/1", &["2/0/1"]),
         ("2/0/1/3", &["2 0/1 3"]),
         ("2/0/1/3/", &["2/0/1/3"]),
@@ -158,6 +167,13 @@ fn lines_optima_and_goals_come_with_the_boards() {
         "t1,t2,t3,t4,goal\n1,2,0,3,blank-first",
         "{'board': [1, 2, 0, 3], 'goal': [0, 1, 2, 3]}",
         "1 2/0 3 -> 0 1/2 3",
+        "1 2/0 3 (goal 0 1/2 3)",
+        "start 1 2/0 3 goal 0 1/2 3",
+        "[1, 2, 0, 3] goal 0 1/2 3",
+        "# Small boards (goal: 0 1/2 3)\n1 2/0 3",
+        "id,type,board\n1,start,1 2/0 3\n1,goal,0 1/2 3",
+        "{\"meta\": {\"goal\": \"blank-first\"}, \"instances\": [{\"board\": \"12/03\"}]}",
+        "{\"config\": {\"goal\": \"01/23\"}, \"boards\": [\"12/03\"]}",
         "1\n1 2/0 3\n0 1/2 3",
         "# goal: blank-first\n1 2/0 3",
         "1 2/0 3\n# Goal = 0 1/2 3",
@@ -177,6 +193,7 @@ fn a_goal_may_be_a_json_number_and_a_seed_is_no_optimum() {
     let goal = entries("{\"board\": \"123840765\", \"goal\": 123804765, \"final\": true}").remove(0).goal;
     assert_eq!(goal.unwrap().to_string(), "1 2 3/8 0 4/7 6 5");
     assert_eq!(entries("board_hex,seed\n123456789A0BDEFC,7")[0].optimum, None);
+    assert_eq!(entries("board,optimal_nodes\n123406758,35")[0].optimum, None);
     assert_eq!(entries("board_hex,length\n123456789A0BDEFC,2")[0].optimum, Some(2));
 }
 
@@ -207,6 +224,9 @@ fn faults_name_their_line_and_cause() {
         ("123456789A0BDEFC\nOops, sorry", "line 2: `Oops, sorry` is not a board"),
         ("123456789A0BDEFC\nhello\n123456789A0BDEFC", "line 2: "),
         ("1 2 3\n4 5\n7 8 0", "line 2: row 2 has 2 tiles but row 1 has 3"),
+        ("easy: 12340675\nmedium: 123450786", "line 1: these 8 tiles"),
+        ("easy 12340675\nmedium 123450786", "line 1: these 8 tiles"),
+        ("easy,12340675\nmedium,123450786", "line 1: these 8 tiles"),
         ("1 1/0 3", "tile 1 appears twice"),
         ("1 2 3/4 5 6/7 8 0 9", "row 3 has 4 tiles"),
         ("1 2 3\n4 5 6\n7 1 0", "line 3: tile 1 appears twice and tile 8 is missing"),
