@@ -28,12 +28,12 @@ pub(crate) struct Line<'t> {
     pub(super) is_second: bool,
 }
 
-/// The text without its comments and NumPy's types.
+/// The text without its comments.
 pub(super) fn clean(text: &str) -> Cow<'_, str> {
-    if !text.contains(['#', '`']) && !text.contains("//") && !text.contains("np.") {
+    if !text.contains(['#', '`']) && !text.contains("//") {
         return text.into();
     }
-    let clean = |line: &str| lists::without_scalar_types(before_comment(&without_number_sign(line))) + "\n";
+    let clean = |line: &str| before_comment(&without_number_sign(line)).to_owned() + "\n";
     text.lines().map(clean).collect()
 }
 

@@ -1,5 +1,7 @@
 //! Bracketed lists, as JSON, Python, NumPy, MATLAB and C write them.
 
+use std::borrow::Cow;
+
 use super::names;
 use crate::formats::words::{number, words};
 
@@ -82,9 +84,12 @@ pub(crate) fn innermost(text: &str) -> Option<Vec<&str>> {
     (!insides.is_empty()).then_some(insides)
 }
 
-/// A line with `7` in place of NumPy's `np.int64(7)`.
-pub(super) fn without_scalar_types(line: &str) -> String {
-    let mut parts = line.split("np.");
+/// A text with `7` in place of NumPy's `np.int64(7)`.
+pub(super) fn without_scalar_types(text: &str) -> Cow<'_, str> {
+    if !text.contains("np.") {
+        return text.into();
+    }
+    let mut parts = text.split("np.");
     let mut plain = parts.next().unwrap_or_default().to_owned();
     for part in parts {
         let scalar = part.split_once('(').and_then(|(kind, rest)| Some((kind, rest.split_once(')')?)));
@@ -99,5 +104,5 @@ pub(super) fn without_scalar_types(line: &str) -> String {
             _ => plain.extend(["np.", part]),
         }
     }
-    plain
+    plain.into()
 }

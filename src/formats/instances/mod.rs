@@ -203,7 +203,8 @@ impl<'a, N: Notation> Reader<'a, N> {
     fn find(&mut self, text: &str, notation: &N) -> Result<N, ReadError> {
         let text = text.trim_start_matches('\u{FEFF}');
         room::check(text)?;
-        let (text, notation) = self.take_statements(text, notation)?;
+        let text = lists::without_scalar_types(text);
+        let (text, notation) = self.take_statements(&text, notation)?;
         // A user's states may look like JSON.
         let first = text.lines().map(without_comment).find(|line| !line.is_empty());
         if has_objects(&text) && !first.is_some_and(|line| is_state(&notation, line)) {

@@ -198,6 +198,9 @@ fn a_row_that_should_be_a_board_is_refused() {
 
 #[test]
 fn the_blank_has_many_forms() {
+    let numpy_list =
+        format!("[{}]", [1, 2, 3, 4, 0, 6, 7, 5, 8].map(|tile| format!("np.int64({tile})")).join(", "));
+    let numpy_column = format!("id,board\n1,\"{numpy_list}\"");
     let cases = [
         ("1 2 3\n4 -1 6\n7 5 8", ""),
         ("[0, 1, 2, 3, -1, 5, 6, 4, 7]", ""),
@@ -209,6 +212,8 @@ fn the_blank_has_many_forms() {
         ("+-+-+-+\n|1|2|3|\n+-+-+-+\n|4| |6|\n+-+-+-+\n|7|5|8|\n+-+-+-+", ""),
         ("[['1', '2', '3'], ['4', ' ', '6'], ['7', '5', '8']]", ""),
         ("[np.int64(1), np.int64(2), np.int64(3), np.int64(4), np.int64(0), 6, 7, 5, 8]", ""),
+        (&numpy_list, ""),
+        (&numpy_column, ""),
         (
             "{\"0\":{\"0\":1,\"1\":4,\"2\":7},\"1\":{\"0\":2,\"1\":null,\"2\":5},\"2\":{\"0\":3,\"1\":6,\"2\":8}}",
             "",
