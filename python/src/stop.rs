@@ -78,5 +78,6 @@ fn with_keywords(message: &str) -> String {
         }
         _ => word.to_owned(),
     };
+    let message = message.replace("--no-pairs", "`pairs=False`").replace("--pairs", "`pairs=True`");
     message.split(' ').map(as_keyword).collect::<Vec<_>>().join(" ")
 }

@@ -94,9 +94,22 @@ def test_many_boards_in_any_form(boards):
     assert [solution.length for solution in slidelab.solve(boards, "astar", "manhattan")] == [6, 1]
 
 
-def test_a_text_of_two_boards_is_many_and_warns_that_it_could_be_a_pair():
-    with pytest.warns(UserWarning, match="pairs"):
-        assert [solution.length for solution in slidelab.solve(EASY + "\n123/456/708")] == [6, 1]
+def test_a_text_of_two_boards_is_many_unless_it_may_be_a_start_and_its_goal():
+    assert [solution.length for solution in slidelab.solve(EASY + "\n123/456/708")] == [6, 1]
+    both = "102/345/678\n012/345/678"
+    with pytest.raises(ValueError, match="`pairs=True`.*`pairs=False`"):
+        slidelab.solve(both)
+    assert slidelab.solve(both, pairs=True).length == 1
+    assert slidelab.read(both, pairs=False) == ["1 0 2/3 4 5/6 7 8", "0 1 2/3 4 5/6 7 8"]
+
+
+def test_a_board_keeps_its_pegs_and_its_goal():
+    tower = slidelab.Board([[3, 2, 1], [], []], puzzle="hanoi")
+    stack = slidelab.Board([0, 1, 2, 3], puzzle="pancake", goal=[3, 2, 1, 0])
+    assert [slidelab.solve(pickle.loads(pickle.dumps(board))).length for board in [tower, stack]] == [
+        2**3 - 1,
+        1,
+    ]
 
 
 def test_a_collection_gives_a_list_whatever_its_length():

@@ -118,6 +118,22 @@ fn the_bidirectional_experiment_takes_korfs_boards() {
 }
 
 #[test]
+fn a_file_with_two_readings_names_the_keys_that_settle_it() {
+    let desk = Desk::with("");
+    desk.write("two.txt", "102/345/678\n012/345/678");
+    let config = |key: &str| format!("[boards]\nfile = \"two.txt\"\n{key}\n[[sweep]]\nstrategy = \"bfs\"");
+    desk.write("two.toml", config(""));
+    assert_has(
+        &desk.expect(2, "run two.toml --dry-run"),
+        "`pairs = true` for starts and goals, or `pairs = false`",
+    );
+    desk.write("two.toml", config("pairs = true"));
+    assert_has(&desk.expect(0, "run two.toml --dry-run"), "1 run ");
+    desk.write("two.toml", config("pairs = false"));
+    assert_has(&desk.expect(0, "run two.toml --dry-run"), "2 runs ");
+}
+
+#[test]
 fn goals_costs_and_files_are_taken_from_the_config() {
     let desk = Desk::with(
         r#"[boards]

@@ -134,7 +134,9 @@ impl Supply {
             return Ok(Rc::clone(loaded));
         }
         let loaded = Rc::new(match &self.stock {
-            Stock::Text(name, text) => options.read(text, name).map_err(|error| error.to_string())?,
+            Stock::Text(name, text) => {
+                options.read(text, name).map_err(|error| with_keys(&error.to_string()))?
+            }
             &Stock::Generated { seed, made, .. } => {
                 InstanceFile { instances: options.generate(seed)?.take(made).collect(), notes: Vec::new() }
             }
@@ -215,4 +217,9 @@ fn generated(
         supplies.push(Supply::new(options, bare, stem, detail, Stock::Generated { seed, count, made }));
     }
     Ok(supplies)
+}
+
+/// A reader's message, with the keys that stand for its switches in a config.
+fn with_keys(message: &str) -> String {
+    message.replace("--no-pairs", "`pairs = false`").replace("--pairs", "`pairs = true`")
 }
