@@ -185,8 +185,10 @@ impl<N: Notation> Reader<'_, N> {
 
     /// The statements within a title or a comment, such as `Torus boards`, `Towers on 3 pegs` or `disks=4 pegs=3`.
     fn mentioned(&self, text: &str, line: usize, notation: &N) -> Result<Vec<Statement>, String> {
+        // A column such as `torus_optimum` speaks only of itself.
+        let others: Vec<&str> = words(text).filter(|word| !bare(word).contains("optim")).collect();
         // These two words have other meanings.
-        self.names_own_puzzle(text, "grid slide")?;
+        self.names_own_puzzle(&others.join(" "), "grid slide")?;
         let spaced = text.replace([':', '='], " = ").replace("-peg", " pegs");
         let words: Vec<&str> = words(&spaced).collect();
         let in_digits = |word: &str| {

@@ -198,6 +198,13 @@ fn a_goal_may_be_a_json_number_and_a_seed_is_no_optimum() {
 }
 
 #[test]
+fn an_optimum_under_other_rules_is_only_a_column() {
+    for column in ["multi_tile_optimum", "torus_optimum"] {
+        assert_eq!(boards(&format!("board\t{column}\n123456078\t1")), ["1 2 3/4 5 6/0 7 8"]);
+    }
+}
+
+#[test]
 fn options_settle_the_size_and_the_kind() {
     for (text, size, kind, expected) in [
         ("2 3 1 0", "1x4", PuzzleKind::Slide, "2 3 1 0"),
