@@ -106,13 +106,6 @@ pub trait Domain: Sync {
         None
     }
 
-    /// How much a move adds to a measure of disorder that need not be admissible.
-    #[deprecated = "no built-in strategy reads it; steer a beam with `strategies::Guide`"]
-    #[inline]
-    fn strain(&self, _change: Self::Change) -> i32 {
-        0
-    }
-
     /// How many [ranks](Self::rank) there are, if states have them and are few enough for an array. Such a domain
     /// has at most 255 moves.
     fn rank_count(&self) -> Option<usize> {

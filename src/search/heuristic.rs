@@ -39,12 +39,6 @@ pub trait Heuristic<D: Domain>: Sync {
     /// The estimate in a memo.
     fn value(&self, memo: &Self::Memo) -> Cost;
 
-    /// Where the estimate is the larger of two, the smaller.
-    #[deprecated = "no built-in strategy reads it; steer a beam with `strategies::Guide`"]
-    fn second_opinion(&self, memo: &Self::Memo) -> Cost {
-        self.value(memo)
-    }
-
     /// Starts the update for a child, prefetching what it will read.
     fn probe(&self, parent: &Self::Memo, child: &D::State, change: D::Change) -> Self::Probe;
 

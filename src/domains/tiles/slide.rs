@@ -227,11 +227,6 @@ impl<C: Cells> Domain for Slide<C> {
         (0..self.shape.cells()).map(|cell| state.cells.get(cell)).collect()
     }
 
-    #[inline(always)]
-    fn strain(&self, slid: Slid) -> i32 {
-        self.added_strain(slid)
-    }
-
     fn rank_count(&self) -> Option<usize> {
         (self.shape.cells() <= RANKED_CELLS && !self.is_coloured).then(|| (1..=self.shape.cells()).product())
     }

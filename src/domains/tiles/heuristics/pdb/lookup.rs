@@ -157,11 +157,6 @@ impl<'t, C: Cells, M: Masks> Heuristic<Slide<C>> for Pdb<'t, M> {
         memo.value()
     }
 
-    #[inline(always)]
-    fn second_opinion(&self, memo: &Memo<M>) -> Cost {
-        memo.lesser_value()
-    }
-
     /// The classes of the 15-puzzle stay in the cache. Those of the 24-puzzle take 3 MB.
     #[inline(always)]
     fn foresees(&self) -> bool {
