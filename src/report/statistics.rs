@@ -2,8 +2,8 @@
 
 use std::cmp::Ordering;
 
-use chacha20::ChaCha8Rng;
-use chacha20::rand_core::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
 
 /// The mean, if there are any values.
 pub(super) fn mean(values: &[f64]) -> Option<f64> {

@@ -1,7 +1,7 @@
 //! Seeded random numbers.
 
-use chacha20::ChaCha8Rng;
-use chacha20::rand_core::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
 
 /// Random numbers that a seed makes the same on every machine and in every release. They are drawn from the raw ChaCha8
 /// stream, and not through a library's samplers, which may change.

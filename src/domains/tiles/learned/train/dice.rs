@@ -1,7 +1,7 @@
 //! The random numbers of training.
 
-use chacha20::ChaCha8Rng;
-use chacha20::rand_core::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
 
 pub(super) struct Dice(ChaCha8Rng);
 
