@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use hashbrown::HashMap;
 
-use super::map::{LONGEST_SIDE, Map};
+use super::map::Map;
 use super::patches::Changing;
 use super::{random, terrain};
 use crate::catalog::PuzzleOptions;
@@ -76,13 +76,10 @@ impl<'t> MapFiles<'t> {
         }
         let path = match (self.find(name), name.rsplit_once('@')) {
             (Err(missing), Some((source, form))) => {
-                let side = |text: &str| text.parse().ok().filter(|side| (1..=LONGEST_SIDE).contains(side));
                 return match (form.parse(), form.split_once('x')) {
                     (Ok(patches), _) => self.changing(source)?.after(patches, name),
                     (_, Some((width, height))) => {
-                        let size = side(width).zip(side(height));
-                        let (width, height) =
-                            size.ok_or(format!("a side must be from 1 to {LONGEST_SIDE}"))?;
+                        let (width, height) = (terrain::side(width)?, terrain::side(height)?);
                         self.get(source, None)?.scaled(name, width, height)
                     }
                     _ => Err(missing),

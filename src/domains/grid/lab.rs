@@ -64,11 +64,8 @@ impl LabDomain for Grid {
     }
 
     fn parse(line: &str, options: &PuzzleOptions) -> Result<Instance, String> {
-        scenario::instance(
-            line,
-            &mut MapFiles::new("", "", options.word("free").parse().unwrap_or('0'), options)?,
-            options,
-        )
+        let mut maps = MapFiles::new("", "", scenario::free_digit(options), options)?;
+        scenario::instance(line, &mut maps, Costs::parse(options.word("diagonal"))?, options)
     }
 
     /// One map, and pairs of different points from its largest region.

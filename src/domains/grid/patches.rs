@@ -75,7 +75,7 @@ impl Changing {
             done: 0,
         };
         for (number, line) in terrain::lines(scenario) {
-            let side = |text| terrain::side(text, number).map_err(|error| error.to_string());
+            let side = |text| terrain::side_on_line(text, number).map_err(|error| error.to_string());
             match words(line).collect::<Vec<_>>()[..] {
                 ["width", text] => map.width = side(text)?,
                 ["height", text] => map.height = side(text)?,

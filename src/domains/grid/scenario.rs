@@ -24,7 +24,8 @@ pub(super) fn read(text: &str, file: &str, options: &PuzzleOptions) -> Result<In
     // Whether the ends of all instances on a matrix lie on free cells comes second.
     let read = |free: char| {
         let maps = RefCell::new(MapFiles::new(file, text, free, options).map_err(ReadError::new)?);
-        let parse = |line: &str, options: &PuzzleOptions| instance(line, &mut maps.borrow_mut(), options);
+        let parse =
+            |line: &str, options: &PuzzleOptions| instance(line, &mut maps.borrow_mut(), costs, options);
         let syntax = Syntax {
             settable: &["map"],
             heading: &[],
@@ -50,7 +51,7 @@ pub(super) fn read(text: &str, file: &str, options: &PuzzleOptions) -> Result<In
         let doubt = read.instances.iter().find(is_doubtful).map(|instance| instance.line);
         Ok::<_, ReadError>((read, doubt.filter(|_| options.given("free").is_none())))
     };
-    match read(if options.word("free") == "1" { '1' } else { '0' })? {
+    match read(free_digit(options))? {
         (read, None) => Ok(read),
         (_, Some(line)) => match read('1')? {
             (read, None) => Ok(read),
@@ -60,6 +61,11 @@ pub(super) fn read(text: &str, file: &str, options: &PuzzleOptions) -> Result<In
             }
         },
     }
+}
+
+/// The digit of a matrix that is tried first as its free cell.
+pub(super) fn free_digit(options: &PuzzleOptions) -> char {
+    if options.word("free") == "1" { '1' } else { '0' }
 }
 
 /// Five bare numbers may as well end in an optimum, but ids do not repeat.
@@ -129,8 +135,12 @@ fn columns(names: &[String]) -> Option<Vec<usize>> {
     Some([vec![map], size, ends].concat())
 }
 
-pub(super) fn instance(line: &str, maps: &mut MapFiles, options: &PuzzleOptions) -> Result<Instance, String> {
-    let costs = Costs::parse(options.word("diagonal"))?;
+pub(super) fn instance(
+    line: &str,
+    maps: &mut MapFiles,
+    costs: Costs,
+    options: &PuzzleOptions,
+) -> Result<Instance, String> {
     // HOG2 prints `MAP: (1, 10)-(13, 11)`, and a spreadsheet may write the optimum with a comma.
     let spaced = line.replace(")-(", " ").replace("->", " ");
     let spaced = if line.contains(['\t', ';']) { spaced.replace(',', ".") } else { spaced };

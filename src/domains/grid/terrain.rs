@@ -71,8 +71,8 @@ fn header<'t>(lines: &mut impl Iterator<Item = (usize, &'t str)>) -> Result<(usi
     for (number, line) in lines {
         match words(&line.to_lowercase()).collect::<Vec<_>>()[..] {
             ["type", "octile" | "patch"] | ["patches" | "patch", _] => {}
-            ["width", text] => width = Some(side(text, number)?),
-            ["height", text] => height = Some(side(text, number)?),
+            ["width", text] => width = Some(side_on_line(text, number)?),
+            ["height", text] => height = Some(side_on_line(text, number)?),
             ["map"] => break,
             [first, ..] if first.starts_with('#') => {}
             _ => return Err(ReadError::at(number, format!("{} does not belong here; {FORM}", quoted(line)))),
@@ -81,9 +81,13 @@ fn header<'t>(lines: &mut impl Iterator<Item = (usize, &'t str)>) -> Result<(usi
     width.zip(height).ok_or_else(|| ReadError::new(FORM))
 }
 
-pub(super) fn side(text: &str, line: usize) -> Result<usize, ReadError> {
+pub(super) fn side(text: &str) -> Result<usize, String> {
     let side = text.parse().ok().filter(|side| (1..=LONGEST_SIDE).contains(side));
-    side.ok_or_else(|| ReadError::at(line, format!("a side must be from 1 to {LONGEST_SIDE}")))
+    side.ok_or_else(|| format!("a side must be from 1 to {LONGEST_SIDE}"))
+}
+
+pub(super) fn side_on_line(text: &str, line: usize) -> Result<usize, ReadError> {
+    side(text).map_err(|problem| ReadError::at(line, problem))
 }
 
 fn matrix<'t>(rows: impl Iterator<Item = (usize, &'t str)>, free: char) -> Result<Area, ReadError> {
