@@ -154,12 +154,13 @@ impl Ledger {
 
     /// Deletes the files of earlier times that were neither written again nor kept, unless someone has changed them.
     pub fn finish(mut self) -> io::Result<()> {
-        let own: Vec<String> = self.files().cloned().collect();
-        self.checksums.clear();
-        for name in own {
+        for (name, listed) in std::mem::take(&mut self.checksums) {
+            let Some(checksum) = self.checksum_now(&name).filter(|now| listed.contains(now)) else {
+                continue;
+            };
             let path = self.folder.join(&name);
             if self.kept.contains(&name) {
-                self.adopt(&name);
+                self.list(&name, checksum);
             } else if let Err(cause) = fs::remove_file(&path) {
                 return Err(io::Error::other(format!("cannot remove {}: {cause}", path.display())));
             }
