@@ -16,7 +16,7 @@ use crate::formats::{before_comment, without_comment, without_formula_guard};
 /// How far down a header is looked for, and how far below it a state.
 const MAX_TITLE_LINES: usize = 20;
 
-const DELIMITERS: [char; 4] = ['\t', ';', ',', '|'];
+pub(super) const DELIMITERS: [char; 4] = ['\t', ';', ',', '|'];
 
 /// A shorter cell is taken for a state only if its heading leaves no doubt.
 const SHORTEST_STATE: usize = 4;

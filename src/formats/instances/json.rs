@@ -90,7 +90,7 @@ impl<N: Notation> Json<'_, '_, '_, N> {
                 let is_shared = keys_of_states.contains(key) && field != Field::Other;
                 let is_stray = value.looks_like_state()
                     && (Some(text.len()) == goal_length || is_state(&notation, &text));
-                let is_setting = || !matches!(self.reader.told(&notation, key, &text), Ok(None));
+                let is_setting = || self.reader.is_statement(&notation, key, &text);
                 !field.is_goal() && (is_slip || is_shared || is_stray) && !is_setting()
             };
             if let Some((key, _)) = members.iter().find(is_suspect) {
@@ -178,8 +178,7 @@ impl<N: Notation> Json<'_, '_, '_, N> {
     /// The members, with those of an inner object such as `"config": {"goal": "snail"}` in its place.
     fn with_settings_lifted<'v>(&self, members: &[Member<'v>], notation: &N) -> Vec<Member<'v>> {
         let is_setting = |(key, value): &Member| {
-            Field::of(key) == Field::Goal
-                || !matches!(self.reader.told(notation, key, &value.text()), Ok(None))
+            Field::of(key) == Field::Goal || self.reader.is_statement(notation, key, &value.text())
         };
         let may_be_start = |member: &Member| {
             member.1.has_objects()
@@ -251,8 +250,7 @@ impl<N: Notation> Json<'_, '_, '_, N> {
         }
         let may_hold = |&at: &usize| {
             let (key, value) = &members[at];
-            let is_setting =
-                || value.is_number() && !matches!(self.reader.told(notation, key, value.source()), Ok(None));
+            let is_setting = || value.is_number() && self.reader.is_statement(notation, key, value.source());
             all[at].field.is_start()
                 && (value.may_be_state() || is_state(notation, value.source()))
                 && !is_setting()

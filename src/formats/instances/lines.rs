@@ -11,6 +11,9 @@ use crate::formats::{ReadError, before_comment};
 /// Each level of a list is looked through anew, so depth costs time as well as stack.
 pub(super) const MAX_DEPTH: usize = 32;
 
+/// Signs that lead from a start to its goal.
+const ARROWS: [&str; 3] = ["->", "=>", "→"];
+
 /// A state, a row of one, or anything else that a line may hold.
 #[derive(Default)]
 pub(crate) struct Line<'t> {
@@ -112,8 +115,7 @@ impl<'t, N: Notation> Scanner<'t, '_, N> {
             self.push(line, line)?;
         } else if self.has_list_to_open(line) {
             return self.lists(text, end, depth);
-        } else if let Some((start, goal)) = ["->", "=>", "→"].iter().find_map(|arrow| line.split_once(arrow))
-        {
+        } else if let Some((start, goal)) = ARROWS.iter().find_map(|arrow| line.split_once(arrow)) {
             self.labelled(start)?;
             self.next.label = Some("goal");
             self.push(goal, goal)?;
@@ -179,7 +181,7 @@ impl<'t, N: Notation> Scanner<'t, '_, N> {
 
     /// Takes the text before a list. In `end = np.array(` the label is `end`.
     fn take_label(&mut self, before: &'t str) {
-        if before.contains("->") || before.contains("=>") || before.contains('→') {
+        if ARROWS.iter().any(|arrow| before.contains(arrow)) {
             self.next.label = Some("goal");
         } else if let Some(label) = names::trimmed(before) {
             let label = label.rsplit(',').next().unwrap_or(label);

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::header::DELIMITERS;
 use super::names::{self, LONGEST_LABEL, bare, is_among};
 use super::{Notation, Reader, is_state, lines};
 use crate::formats::words::{is_prose, number, words};
@@ -66,6 +67,11 @@ impl<N: Notation> Reader<'_, N> {
             ));
         }
         Ok(told)
+    }
+
+    /// Whether a name and a value speak of the puzzle, be that accepted or refused.
+    pub(super) fn is_statement(&self, notation: &N, name: &str, value: &str) -> bool {
+        !matches!(self.told(notation, name, value), Ok(None))
     }
 
     /// Whether a text names the puzzle that is being read. It is an error if it names another that is not `ignored`, or
@@ -170,9 +176,7 @@ impl<N: Notation> Reader<'_, N> {
     fn stated(&self, text: &str, line: usize, notation: &N) -> Result<Option<Statement>, String> {
         let two_words = || match words(text).collect::<Vec<_>>()[..] {
             // `puzzle,grid` is a header.
-            [name, value] if number(value).is_some() || !text.contains([',', ';', '\t', '|']) => {
-                Some((name, value))
-            }
+            [name, value] if number(value).is_some() || !text.contains(DELIMITERS) => Some((name, value)),
             _ => None,
         };
         let Some((name, value)) = text.split_once([':', '=']).or_else(two_words) else { return Ok(None) };
